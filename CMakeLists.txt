@@ -1,0 +1,41 @@
+# SPDX-License-Identifier: GPL-2.0-only
+#
+# Builds the module inside an ns-3 tree, as contrib/fault-tolerance, or alone against an installed
+# ns-3.
+if(NOT COMMAND build_lib)
+  cmake_minimum_required(VERSION 3.18)
+  project(fault-tolerance CXX)
+endif()
+
+# sources.txt is the one list of files, which wscript reads too.
+set(ft_dir ${CMAKE_CURRENT_SOURCE_DIR})
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS sources.txt VERSION)
+file(STRINGS sources.txt ft_sources REGEX "^(model|helper)/.*\\.cc$")
+file(STRINGS sources.txt ft_headers REGEX "^(model|helper)/.*\\.h$")
+file(STRINGS sources.txt ft_suites REGEX "^test/suites/.*\\.cc$")
+file(STRINGS sources.txt ft_examples REGEX "^examples/.*\\.cc$")
+file(STRINGS VERSION ft_version)
+
+find_package(Boost 1.74 REQUIRED CONFIG)
+find_package(LibXml2 REQUIRED)
+find_package(nlohmann_json 3.9 REQUIRED)
+
+if(COMMAND build_lib)
+  include_directories(SYSTEM ${Boost_INCLUDE_DIRS} ${LIBXML2_INCLUDE_DIRS}
+    $<TARGET_PROPERTY:nlohmann_json::nlohmann_json,INTERFACE_INCLUDE_DIRECTORIES>)
+  # ns-3 finds the modules that this one needs by scanning this text.
+  build_lib(
+    LIBNAME fault-tolerance
+    SOURCE_FILES ${ft_sources}
+    HEADER_FILES ${ft_headers}
+    LIBRARIES_TO_LINK ${libcore} ${libnetwork} ${libinternet} ${libcsma} ${libpoint-to-point}
+                      ${libtraffic-control} ${LIBXML2_LIBRARIES}
+    TEST_SOURCES ${ft_suites})
+  set(ft_ns3_version ${NS3_VER})
+else()
+  include(cmake/standalone.cmake)
+  set(ft_ns3_version ${ns3_VERSION})
+endif()
+
+set_property(SOURCE model/monitor/ft-summary.cc APPEND PROPERTY COMPILE_DEFINITIONS
+  FT_VERSION="${ft_version}" FT_NS3_VERSION="${ft_ns3_version}")

@@ -1,0 +1,59 @@
+# SPDX-License-Identifier: GPL-2.0-only
+#
+# The build against an installed ns-3. Programs go to bin/.
+option(FT_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(FT_WERROR "Treat warnings as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_FLAGS_RELEASE "-O2")
+set(CMAKE_CXX_STANDARD 17 CACHE STRING "")
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/lib)
+
+find_program(FT_CCACHE ccache)
+if(FT_CCACHE)
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_COMMAND} -E env CCACHE_BASEDIR=${ft_dir} ${FT_CCACHE})
+endif()
+
+add_compile_options(-Wall -Wextra $<$<BOOL:${FT_WERROR}>:-Werror>)
+if(FT_SANITIZE)
+  set(CMAKE_CXX_FLAGS_RELEASE "-O1 -g1")
+  add_compile_options(-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+find_package(ns3 REQUIRED)
+
+# Headers are included flat, as ns3/NAME, just as in an ns-3 tree.
+set(ft_include ${CMAKE_BINARY_DIR}/include)
+set(ft_module_header "")
+foreach(header ${ft_headers})
+  get_filename_component(name ${header} NAME)
+  file(RELATIVE_PATH relative ${ft_include}/ns3 ${ft_dir}/${header})
+  file(CONFIGURE OUTPUT ${ft_include}/ns3/${name} CONTENT "#include \"${relative}\"\n")
+  string(APPEND ft_module_header "#include \"${name}\"\n")
+endforeach()
+file(CONFIGURE OUTPUT ${ft_include}/ns3/fault-tolerance-module.h CONTENT "${ft_module_header}")
+
+add_library(fault-tolerance SHARED ${ft_sources})
+set_target_properties(fault-tolerance PROPERTIES OUTPUT_NAME ns3-fault-tolerance)
+target_include_directories(fault-tolerance PUBLIC ${ft_include})
+# The package exports no definitions, and logging changes the size of ns-3's classes.
+target_compile_definitions(fault-tolerance PUBLIC NS3_LOG_ENABLE NS3_ASSERT_ENABLE)
+target_compile_options(fault-tolerance PRIVATE -fno-semantic-interposition)
+target_link_libraries(fault-tolerance PUBLIC Boost::headers
+  PRIVATE LibXml2::LibXml2 nlohmann_json::nlohmann_json)
+foreach(module core network internet csma point-to-point traffic-control)
+  if(TARGET ns3::${module})
+    target_link_libraries(fault-tolerance PUBLIC ns3::${module})
+  else()
+    target_link_libraries(fault-tolerance PUBLIC ns3::lib${module})
+  endif()
+endforeach()
+
+add_subdirectory(examples)
+add_subdirectory(test)

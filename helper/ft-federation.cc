@@ -1,0 +1,336 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "ft-federation.h"
+
+#include "ns3/double.h"
+#include "ns3/ft-error.h"
+#include "ns3/pointer.h"
+
+namespace ns3::ft
+{
+
+NS_OBJECT_ENSURE_REGISTERED(Federation);
+
+TypeId
+Federation::GetTypeId()
+{
+    static TypeId tid =
+        TypeId("ns3::ft::Federation")
+            .SetParent<Object>()
+            .SetGroupName("FaultTolerance")
+            .AddConstructor<Federation>()
+            .AddAttribute("Drift",
+                          "Each host's clock drift. Without it, uniform within the MaxDrift that "
+                          "the domain detector assumes.",
+                          PointerValue(),
+                          MakePointerAccessor(&Federation::m_drift),
+                          MakePointerChecker<RandomVariableStream>())
+            .AddAttribute("Horizon",
+                          "How long a crash may go unreported before it counts as missed, for a "
+                          "detector or a network of your own.",
+                          TimeValue(Seconds(30)),
+                          MakeTimeAccessor(&Federation::m_horizon),
+                          MakeTimeChecker(Time(), Days(365)));
+    return tid;
+}
+
+void
+Federation::DoDispose()
+{
+    m_log.reset();
+    m_folder.reset();
+    m_traffic.reset();
+    m_targets = {};
+    m_reporters.clear();
+    m_detectors.clear();
+    m_hierarchy.reset();
+    Object::DoDispose();
+}
+
+void
+Federation::InstallHosts(Ptr<FederatedNetwork> network, double maxDrift)
+{
+    Simulator::ScheduleDestroy(&Object::Dispose, Ptr<Object>(this));
+    if (!m_drift)
+    {
+        m_drift = CreateObject<UniformRandomVariable>();
+        m_drift->SetAttribute("Min", DoubleValue(-maxDrift));
+        m_drift->SetAttribute("Max", DoubleValue(maxDrift));
+    }
+    m_network = network;
+    m_roster = std::make_shared<Roster>();
+    for (const Domain& domain : network->GetDomains())
+    {
+        const HostRange hosts = m_roster->GetHosts(m_roster->AddDomain(domain.addresses));
+        for (uint32_t rank = 0; rank < hosts.size; ++rank)
+        {
+            m_targets.hosts.push_back(Host::Install(domain.hosts.Get(rank), hosts[rank], m_drift));
+            m_targets.detectorDevices.push_back(domain.dedicated.Get(rank));
+        }
+    }
+    m_targets.wan = network->GetWan();
+    m_targets.vertices = m_roster->GetDomainCount();
+    if (network->GetGraph() == nullptr)
+    {
+        network->GetWan()->Discover();
+    }
+}
+
+void
+Federation::StartMonitors()
+{
+    m_truth.emplace(m_targets.hosts.size());
+    m_checker.emplace(*m_roster, *m_truth);
+    m_traffic.emplace(*m_network);
+    for (const auto& host : m_targets.hosts)
+    {
+        host->TraceConnectWithoutContext("Crash", MakeCallback(&Federation::OnCrash, this));
+        host->TraceConnectWithoutContext("Recover", MakeCallback(&Federation::OnRecover, this));
+    }
+    for (const auto& detector : m_detectors)
+    {
+        detector->TraceConnectWithoutContext("Suspect", MakeCallback(&Federation::OnSuspect, this));
+        detector->TraceConnectWithoutContext("Trust", MakeCallback(&Federation::OnTrust, this));
+    }
+}
+
+void
+Federation::OnCrash(HostId host, Incarnation incarnation, CrashCause cause)
+{
+    const Nanos now = TrueNow();
+    m_checker->OnObserverCrash(host, now);
+    m_truth->OnCrash(host, now);
+    if (cause != CrashCause::INJECTED)
+    {
+        m_selfHalts[{host, incarnation}] = cause;
+    }
+    if (m_log)
+    {
+        m_log->Write(now, host, "crash", std::nullopt, std::to_string(incarnation));
+    }
+}
+
+void
+Federation::OnRecover(HostId host, Incarnation incarnation)
+{
+    m_truth->OnRecover(host, TrueNow());
+    if (m_log)
+    {
+        m_log->Write(TrueNow(), host, "recover", std::nullopt, std::to_string(incarnation));
+    }
+}
+
+void
+Federation::OnSuspect(HostId observer, HostId subject, Incarnation incarnation)
+{
+    m_checker->OnSuspect(observer, subject, incarnation, TrueNow());
+    if (m_log)
+    {
+        m_log->Write(TrueNow(), observer, "suspect", subject);
+    }
+}
+
+void
+Federation::OnTrust(HostId observer, HostId subject, Incarnation incarnation)
+{
+    m_checker->OnTrust(observer, subject, incarnation, TrueNow());
+    if (m_log)
+    {
+        m_log->Write(TrueNow(), observer, "trust", subject);
+    }
+}
+
+void
+Federation::Inject(const FaultSchedule& faults)
+{
+    InjectFaults(faults, m_targets);
+    for (const Fault& fault : faults.GetFaults())
+    {
+        m_faultTimes.push_back(fault.time);
+    }
+}
+
+void
+Federation::WriteTo(const std::string& folder, bool pcap)
+{
+    if (m_folder || TrueNow() > Nanos(0))
+    {
+        Refuse(folder, ": choose one folder for the results, before the run");
+    }
+    m_folder.emplace(folder);
+    m_log.emplace(m_folder->GetStagingPath() + "/events.csv");
+    if (pcap)
+    {
+        m_traffic->StartCapture(m_folder->GetStagingPath());
+    }
+}
+
+void
+Federation::Note(const Settings& settings)
+{
+    for (const auto& [name, value] : settings)
+    {
+        m_notes[name] = value;
+    }
+}
+
+int64_t
+Federation::AssignStreams(int64_t stream)
+{
+    int64_t next = stream;
+    m_drift->SetStream(next++);
+    next += m_churn->AssignStreams(next);
+    next += m_network->AssignStreams(next);
+    return next - stream;
+}
+
+Report
+Federation::Run(const Time& duration)
+{
+    if (duration.IsStrictlyNegative() || ToNanos(duration) > LONGEST_TIME)
+    {
+        Refuse("the duration must be from 0 to 20 years");
+    }
+    Simulator::Stop(duration);
+    Simulator::Run();
+    return Finish();
+}
+
+Report
+Federation::Finish()
+{
+    Report report = GetReport();
+    if (m_folder)
+    {
+        m_log->Close();
+        m_log.reset();
+        m_traffic->StopCapture();
+        m_folder->Commit(report.ToJson());
+        m_folder.reset();
+    }
+    return report;
+}
+
+void
+Federation::DescribeScenario(Report& report) const
+{
+    report.topology =
+        m_network->GetGraph() != nullptr ? m_network->GetGraph()->GetName() : "own network";
+    report.wanLinks = m_network->GetWan()->GetLinks().size();
+    report.detector = m_hierarchy ? "hierarchical" : m_detectors[0]->GetInstanceTypeId().GetName();
+    for (DomainId domain; domain < m_roster->GetDomainCount(); ++domain)
+    {
+        const HostRange hosts = m_roster->GetHosts(domain);
+        report.domains.push_back({m_network->GetDomains()[domain].name, hosts});
+        if (const auto detector = GetDomainDetector(hosts.first))
+        {
+            report.timeout = std::max(report.timeout, detector->GetTimeout());
+            report.localBound = std::max(report.localBound, detector->GetDetectionBound());
+        }
+    }
+    report.duration = TrueNow();
+    report.faultsPastTheEnd = std::count_if(m_faultTimes.begin(),
+                                            m_faultTimes.end(),
+                                            [&](Nanos time) { return time > report.duration; });
+    report.settings = m_notes;
+    AddAttributes(report.settings, *this);
+    for (const auto& part : std::initializer_list<Ptr<Object>>{m_network,
+                                                               m_network->GetWan(),
+                                                               m_network->GetCrossTraffic(),
+                                                               m_churn,
+                                                               m_detectors[0],
+                                                               GetDomainDetector(0)})
+    {
+        if (part)
+        {
+            AddAttributes(report.settings, *part);
+        }
+    }
+}
+
+Report
+Federation::GetReport() const
+{
+    if (m_detectors.empty())
+    {
+        Refuse("take the report before Simulator::Destroy");
+    }
+    Report report;
+    DescribeScenario(report);
+
+    ScenarioExpectations expectations(*m_network,
+                                      *m_roster,
+                                      *m_truth,
+                                      m_hierarchy,
+                                      ToNanos(m_horizon));
+    DetectorFindings found = m_checker->Judge(report.duration, expectations);
+    const DetectorClass promise = m_detectors[0]->GetClass();
+    found.accuracy.promised = promise == DetectorClass::PERFECT;
+    found.completeness.promised = promise != DetectorClass::UNRELIABLE;
+    found.recovery.promised = promise != DetectorClass::UNRELIABLE;
+    report.properties = {found.accuracy, found.completeness, found.recovery};
+    if (m_hierarchy)
+    {
+        report.properties.push_back(found.localBound);
+    }
+    report.local = found.local;
+    report.remote = found.remote;
+    report.crashes = std::move(found.crashes);
+    report.selfHalts = m_selfHalts;
+    report.traffic = m_traffic->GetTraffic();
+    for (const auto& reporter : m_reporters)
+    {
+        reporter(report);
+    }
+    return report;
+}
+
+void
+Federation::AddReporter(std::function<void(Report&)> reporter)
+{
+    m_reporters.push_back(std::move(reporter));
+}
+
+EventLog*
+Federation::GetEventLog()
+{
+    return m_log ? &*m_log : nullptr;
+}
+
+const GroundTruth&
+Federation::GetGroundTruth() const
+{
+    return *m_truth;
+}
+
+Ptr<FederatedNetwork>
+Federation::GetNetwork() const
+{
+    return m_network;
+}
+
+const Roster&
+Federation::GetRoster() const
+{
+    return *m_roster;
+}
+
+Ptr<Host>
+Federation::GetHost(uint32_t host) const
+{
+    return m_targets.hosts.at(host);
+}
+
+Ptr<FailureDetector>
+Federation::GetDetector(uint32_t host) const
+{
+    return m_detectors.at(host);
+}
+
+Ptr<DomainDetector>
+Federation::GetDomainDetector(uint32_t host) const
+{
+    return m_hierarchy ? m_hierarchy->detectors.at(host) : nullptr;
+}
+
+} // namespace ns3::ft

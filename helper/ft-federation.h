@@ -1,0 +1,99 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef FT_FEDERATION_H
+#define FT_FEDERATION_H
+
+#include "ns3/ft-churn.h"
+#include "ns3/ft-event-log.h"
+#include "ns3/ft-fault-injector.h"
+#include "ns3/ft-report.h"
+#include "ns3/ft-result-folder.h"
+#include "ns3/ft-scenario-expectations.h"
+
+#include <memory>
+#include <optional>
+
+namespace ns3::ft
+{
+
+class FederationHelper;
+
+/**
+ * A network with a detector on every host and the monitors around it: one experiment.
+ *
+ * A FederationHelper makes it. It lives until Simulator::Destroy.
+ */
+class Federation : public Object
+{
+  public:
+    static TypeId GetTypeId();
+
+    /** Checks the faults against the network, and schedules them. */
+    void Inject(const FaultSchedule& faults);
+    /** Has the run write events.csv, summary.json and, if asked, pcap files. Call it before. */
+    void WriteTo(const std::string& folder, bool pcap = false);
+    /** Adds to the settings that the summary lists. */
+    void Note(const Settings& settings);
+    /** Fixes the random streams of the clocks, the churn and the network; gives their number. */
+    int64_t AssignStreams(int64_t stream);
+
+    /** Runs the simulator for a time, then finishes. */
+    Report Run(const Time& duration);
+    /** Judges the run so far and publishes the files; for scripts that run the simulator. */
+    Report Finish();
+    /** Judges the run so far. It may go on. */
+    Report GetReport() const;
+
+    /** Lets the monitor of a protocol on top add its properties and facts to each report. */
+    void AddReporter(std::function<void(Report&)> reporter);
+    /** For such monitors; null if nothing is written. */
+    EventLog* GetEventLog();
+    /** For such monitors, never for a protocol. */
+    const GroundTruth& GetGroundTruth() const;
+
+    Ptr<FederatedNetwork> GetNetwork() const;
+    const Roster& GetRoster() const;
+    Ptr<Host> GetHost(uint32_t host) const;
+    /** A host's detector of the whole federation. */
+    Ptr<FailureDetector> GetDetector(uint32_t host) const;
+    /** A host's detector of its own domain; null if the detector is not hierarchical. */
+    Ptr<DomainDetector> GetDomainDetector(uint32_t host) const;
+
+  protected:
+    void DoDispose() override;
+
+  private:
+    friend class FederationHelper;
+
+    void InstallHosts(Ptr<FederatedNetwork> network, double maxDrift);
+    void StartMonitors();
+    void OnCrash(HostId host, Incarnation incarnation, CrashCause cause);
+    void OnRecover(HostId host, Incarnation incarnation);
+    void OnSuspect(HostId observer, HostId subject, Incarnation incarnation);
+    void OnTrust(HostId observer, HostId subject, Incarnation incarnation);
+    void DescribeScenario(Report& report) const;
+
+    Ptr<FederatedNetwork> m_network;
+    std::shared_ptr<Roster> m_roster;
+    FaultTargets m_targets;
+    std::vector<Nanos> m_faultTimes;
+    Ptr<Churn> m_churn;
+    std::vector<Ptr<FailureDetector>> m_detectors;
+    std::optional<ScenarioExpectations::Hierarchy> m_hierarchy;
+
+    std::optional<GroundTruth> m_truth;
+    std::optional<DetectorChecker> m_checker;
+    std::optional<TrafficMonitor> m_traffic;
+    std::map<std::pair<HostId, Incarnation>, CrashCause> m_selfHalts;
+    std::optional<ResultFolder> m_folder;
+    std::optional<EventLog> m_log;
+    Settings m_notes;
+    std::vector<std::function<void(Report&)>> m_reporters;
+
+    Ptr<RandomVariableStream> m_drift;
+    Time m_horizon;
+};
+
+} // namespace ns3::ft
+
+#endif // FT_FEDERATION_H

@@ -1,0 +1,244 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "ft-network-helper.h"
+
+#include "ns3/drop-tail-queue.h"
+#include "ns3/ft-attributes.h"
+#include "ns3/ft-domain-routing.h"
+#include "ns3/ft-error.h"
+#include "ns3/ft-time.h"
+#include "ns3/internet-stack-helper.h"
+#include "ns3/ipv4-routing-helper.h"
+#include "ns3/point-to-point-channel.h"
+#include "ns3/point-to-point-net-device.h"
+
+#include <numeric>
+
+namespace ns3::ft
+{
+
+namespace
+{
+
+/** Checks the scenario against the limits before anything is built, and sizes the subnets. */
+uint32_t
+CountHostBits(const Graph& graph, const std::vector<uint32_t>& hosts)
+{
+    const std::size_t domains = graph.GetVertices().size();
+    if (hosts.size() != domains)
+    {
+        Refuse(graph.GetName(),
+               " has ",
+               domains,
+               " domains, and there are sizes for ",
+               hosts.size());
+    }
+    const auto [fewest, most] = std::minmax_element(hosts.begin(), hosts.end());
+    if (*fewest == 0 || *most > FederatedNetwork::MAX_DOMAIN_HOSTS)
+    {
+        Refuse("a domain has from 1 to ", FederatedNetwork::MAX_DOMAIN_HOSTS, " hosts");
+    }
+    const uint64_t total = std::accumulate(hosts.begin(), hosts.end(), uint64_t{0});
+    if (domains > FederatedNetwork::MAX_DOMAINS || total > FederatedNetwork::MAX_HOSTS)
+    {
+        Refuse(total,
+               " hosts in ",
+               domains,
+               " domains are past the limits of ",
+               FederatedNetwork::MAX_HOSTS,
+               " hosts and ",
+               FederatedNetwork::MAX_DOMAINS,
+               " domains");
+    }
+    if (graph.GetEdges().size() > FederatedNetwork::MAX_LINKS)
+    {
+        Refuse(graph.GetName(), ": past the limit of ", FederatedNetwork::MAX_LINKS, " links");
+    }
+    uint32_t bits = 8;
+    // The subnet's own address, the router's and the broadcast address take three.
+    while ((1U << bits) < *most + 3)
+    {
+        ++bits;
+    }
+    if (domains > 1U << (24 - bits))
+    {
+        Refuse("10.0.0.0/8 has no room for ", domains, " domains of up to ", *most, " hosts");
+    }
+    return bits;
+}
+
+/** Lets InternetStackHelper install the one routing object that it is given. */
+class GivenRouting : public Ipv4RoutingHelper
+{
+  public:
+    explicit GivenRouting(const Ptr<Ipv4RoutingProtocol>* routing)
+        : m_routing(routing)
+    {
+    }
+
+    GivenRouting* Copy() const override
+    {
+        return new GivenRouting(*this);
+    }
+
+    Ptr<Ipv4RoutingProtocol> Create(Ptr<Node> /*node*/) const override
+    {
+        return *m_routing;
+    }
+
+  private:
+    const Ptr<Ipv4RoutingProtocol>* m_routing;
+};
+
+/** Not Ipv4AddressHelper, which searches all earlier addresses and adds a queue discipline. */
+void
+AddInterface(const Ptr<NetDevice>& device, Ipv4Address address, Ipv4Mask mask)
+{
+    const auto ip = device->GetNode()->GetObject<Ipv4>();
+    const uint32_t interface = ip->AddInterface(device);
+    ip->AddAddress(interface, Ipv4InterfaceAddress(address, mask));
+    ip->SetUp(interface);
+}
+
+void
+AddDomain(FederatedNetwork& network,
+          const std::shared_ptr<AddressPlan>& plan,
+          const NodeContainer& hosts,
+          const std::string& name)
+{
+    const DomainId domain(network.GetDomains().size());
+    const ChannelPlan channels = network.GetChannelPlan();
+    const auto router = CreateObject<Node>();
+    const NetDeviceContainer lan =
+        ConnectByCsma(NodeContainer(router, hosts), channels.lanRate, channels.lanDelay);
+
+    Ptr<Ipv4RoutingProtocol> routing;
+    InternetStackHelper stack;
+    stack.SetIpv6StackInstall(false);
+    stack.SetRoutingHelper(GivenRouting(&routing));
+    plan->stations.emplace_back();
+    for (uint32_t station = 0; station < lan.GetN(); ++station)
+    {
+        const Ptr<NetDevice> device = lan.Get(station);
+        if (device->GetNode()->GetObject<Ipv4>())
+        {
+            Refuse("node ",
+                   device->GetNode()->GetId(),
+                   " has an IP stack already; for a network of your own, use "
+                   "FederatedNetwork::AddDomain");
+        }
+        routing = CreateObject<DomainRouting>(plan,
+                                              domain,
+                                              station,
+                                              device,
+                                              station == 0 ? network.GetWan() : nullptr);
+        stack.Install(device->GetNode());
+        AddInterface(device, plan->GetAddress(domain, station), plan->GetMask());
+        plan->stations.back().push_back(Mac48Address::ConvertFrom(device->GetAddress()));
+    }
+    network.AddDomain(hosts, {}, router, name);
+    network.GetCrossTraffic()->Fill(lan.Get(0));
+}
+
+void
+AddLink(FederatedNetwork& network, const Edge& edge)
+{
+    const ChannelPlan channels = network.GetChannelPlan();
+    const Ptr<Wan> wan = network.GetWan();
+    const DataRate rate = edge.bitsPerSecond > 0 ? DataRate(edge.bitsPerSecond) : channels.wanRate;
+    if (rate.GetBitRate() == 0)
+    {
+        Refuse("a WAN link cannot have a data rate of 0");
+    }
+    const Time delay = edge.delay ? ToTime(*edge.delay) : channels.wanDelay;
+    const auto channel = CreateObject<PointToPointChannel>();
+    channel->SetAttribute("Delay", TimeValue(std::max(delay, channels.leastWanDelay)));
+
+    // Each link has a /30 of 172.16.0.0/12.
+    uint32_t address = 0xAC100000 + 4 * wan->GetLinks().size();
+    for (const uint32_t end : {edge.a, edge.b})
+    {
+        const auto device = CreateObject<PointToPointNetDevice>();
+        device->SetAddress(Mac48Address::Allocate());
+        device->SetDataRate(rate);
+        device->SetQueue(CreateObject<DropTailQueue<Packet>>());
+        wan->GetRouter(end)->AddDevice(device);
+        device->Attach(channel);
+        AddInterface(device, Ipv4Address(++address), Ipv4Mask(~3U));
+    }
+    wan->AddLink(edge.a, edge.b, channel->GetDevice(0), channel->GetDevice(1));
+    network.GetCrossTraffic()->Fill(channel->GetDevice(0));
+    network.GetCrossTraffic()->Fill(channel->GetDevice(1));
+}
+
+} // namespace
+
+NetworkHelper::NetworkHelper()
+{
+    m_network.SetTypeId(FederatedNetwork::GetTypeId());
+    m_wan.SetTypeId(Wan::GetTypeId());
+    m_crossTraffic.SetTypeId(CrossTraffic::GetTypeId());
+}
+
+void
+NetworkHelper::Set(const std::string& name, const AttributeValue& value)
+{
+    SetChecked(m_network, name, value);
+}
+
+void
+NetworkHelper::SetWan(const std::string& name, const AttributeValue& value)
+{
+    SetChecked(m_wan, name, value);
+}
+
+void
+NetworkHelper::SetCrossTraffic(const std::string& name, const AttributeValue& value)
+{
+    SetChecked(m_crossTraffic, name, value);
+}
+
+Ptr<FederatedNetwork>
+NetworkHelper::Build(const Graph& graph, uint32_t hostsPerDomain) const
+{
+    return Build(graph, std::vector<uint32_t>(graph.GetVertices().size(), hostsPerDomain));
+}
+
+Ptr<FederatedNetwork>
+NetworkHelper::Build(const Graph& graph, const std::vector<uint32_t>& hosts) const
+{
+    CountHostBits(graph, hosts);
+    std::vector<NodeContainer> nodes(hosts.size());
+    for (std::size_t domain = 0; domain < hosts.size(); ++domain)
+    {
+        nodes[domain].Create(hosts[domain]);
+    }
+    return Build(graph, nodes);
+}
+
+Ptr<FederatedNetwork>
+NetworkHelper::Build(const Graph& graph, const std::vector<NodeContainer>& hosts) const
+{
+    std::vector<uint32_t> sizes;
+    std::transform(hosts.begin(),
+                   hosts.end(),
+                   std::back_inserter(sizes),
+                   std::mem_fn(&NodeContainer::GetN));
+    const auto plan = std::make_shared<AddressPlan>();
+    plan->hostBits = CountHostBits(graph, sizes);
+
+    const auto network = m_network.Create<FederatedNetwork>();
+    network->SetBuiltFrom(graph, m_wan.Create<Wan>(), m_crossTraffic.Create<CrossTraffic>());
+    for (std::size_t domain = 0; domain < hosts.size(); ++domain)
+    {
+        const Vertex& vertex = graph.GetVertices()[domain];
+        AddDomain(*network, plan, hosts[domain], vertex.label.empty() ? vertex.id : vertex.label);
+    }
+    for (const Edge& edge : graph.GetEdges())
+    {
+        AddLink(*network, edge);
+    }
+    return network;
+}
+
+} // namespace ns3::ft

@@ -1,0 +1,72 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef FT_PROGRAM_H
+#define FT_PROGRAM_H
+
+#include "ns3/command-line.h"
+#include "ns3/ft-attributes.h"
+
+#include <functional>
+#include <list>
+#include <string>
+
+namespace ns3::ft
+{
+
+/**
+ * ns-3's CommandLine with strict values, and errors that name the flag.
+ *
+ * --PrintHelp, --RngRun and --ns3::Type::Attribute= work as in any ns-3 program.
+ */
+class Flags
+{
+  public:
+    /** Takes a flag's text. It throws an InputError if the text is bad. */
+    using Handler = std::function<void(const std::string& text)>;
+
+    /** The source file names the program. */
+    Flags(const std::string& sourceFile, const std::string& usage);
+
+    /** Adds a flag. The handler gets the given text or else the default, unless that is empty. */
+    void Add(const std::string& name,
+             const std::string& help,
+             const std::string& byDefault,
+             Handler handler);
+    /** Adds a flag that is false unless it is given. */
+    void AddSwitch(const std::string& name, const std::string& help, bool& value);
+    /** Adds a short name for an attribute's default. Shares may be written as percentages. */
+    void AddAttribute(const std::string& name,
+                      const std::string& help,
+                      const std::string& attribute);
+
+    /** Runs the handlers in the order in which the flags were added. */
+    void Parse(int argc, char** argv);
+    /** Every flag's value, and ns-3's own arguments, by the name with its dashes. */
+    Settings GetSettings() const;
+    /** A flag as it was given or as it defaults, for a message. */
+    std::string Describe(const std::string& name) const;
+
+  private:
+    struct Flag
+    {
+        std::string name;
+        std::string text;
+        Handler handler;
+        std::string attribute{};
+        bool isSwitch = false;
+        bool given = false;
+    };
+
+    void PassToNs3(const std::string& name, const std::string& text, const std::string& argument);
+
+    CommandLine m_commandLine;
+    std::list<Flag> m_flags;
+    Settings m_others;
+};
+
+/** Runs a program's body and destroys the simulator. An InputError is printed, and gives 1. */
+int RunProgram(const std::function<int()>& body);
+
+} // namespace ns3::ft
+
+#endif // FT_PROGRAM_H

@@ -1,0 +1,179 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "ft-scenario.h"
+
+#include "ns3/double.h"
+#include "ns3/ft-error.h"
+#include "ns3/ft-network-helper.h"
+#include "ns3/ft-text.h"
+#include "ns3/ft-topology.h"
+#include "ns3/pointer.h"
+
+#include <boost/algorithm/string/split.hpp>
+
+namespace ns3::ft
+{
+
+namespace
+{
+
+PointerValue
+ExponentialWithMean(const std::string& text)
+{
+    const Time mean = ToTime(ParseTime(text));
+    if (mean < MilliSeconds(1))
+    {
+        Refuse("the mean must be at least 1 ms");
+    }
+    const auto variable = CreateObject<ExponentialRandomVariable>();
+    variable->SetAttribute("Mean", DoubleValue(mean.GetSeconds()));
+    return {variable};
+}
+
+Flags::Handler
+Only(const std::string& choice)
+{
+    return [choice](const std::string& text) {
+        if (Lower(text) != choice)
+        {
+            Refuse("this version has only ", choice);
+        }
+    };
+}
+
+} // namespace
+
+Scenario::Scenario(Flags& flags)
+    : m_flags(flags)
+{
+    AddNetworkFlags();
+    AddDetectorFlags();
+    AddFaultFlags();
+    flags.Add("duration", "simulated time", "60s", [this](const std::string& text) {
+        m_duration = ToTime(ParseTime(text));
+        if (m_duration.IsZero())
+        {
+            Refuse("the duration must be more than 0");
+        }
+    });
+    flags.Add("out", "folder for events.csv and summary.json", "", [this](const std::string& text) {
+        m_out = text;
+    });
+    flags.AddSwitch("pcap", "also write dedicated.pcap, lan.pcap and wan.pcap there", m_pcap);
+}
+
+void
+Scenario::AddNetworkFlags()
+{
+    m_flags.Add("topology",
+                "a GraphML or GML file, or line:N, ring:N, star:N, grid:RxC, tree:N, random:N",
+                "ring:6",
+                [this](const std::string& text) {
+                    m_graph = LoadTopology(text, FederatedNetwork::MAX_DOMAINS);
+                });
+    m_flags.AddSwitch("largest", "take the largest piece of a topology in pieces", m_largest);
+    m_flags.Add("hosts",
+                "hosts in each domain, or a list with one number for each domain",
+                "8",
+                [this](const std::string& text) {
+                    std::vector<std::string> sizes;
+                    boost::split(sizes, text, [](char c) { return c == ','; });
+                    for (const std::string& size : sizes)
+                    {
+                        m_hosts.push_back(ParseCount(size, 1, FederatedNetwork::MAX_DOMAIN_HOSTS));
+                    }
+                });
+    m_flags.AddAttribute("wanLoss",
+                         "chance that a packet is lost in crossing the WAN",
+                         "ns3::ft::Wan::Loss");
+    m_flags.AddAttribute("wanJitter",
+                         "most extra delay of a crossing; it reorders packets",
+                         "ns3::ft::Wan::Jitter");
+    m_flags.AddAttribute("load",
+                         "share of the data LANs and WAN links filled with other traffic",
+                         "ns3::ft::CrossTraffic::Load");
+    m_flags.Add("channel", "kind of dedicated channel", "csma", Only("csma"));
+    m_flags.AddAttribute("channelLoss",
+                         "chance that a host misses a frame on the dedicated channel",
+                         "ns3::ft::FederatedNetwork::DedicatedLoss");
+}
+
+void
+Scenario::AddDetectorFlags()
+{
+    m_flags.Add("detector",
+                "hierarchical, or the TypeId of a FailureDetector",
+                "hierarchical",
+                [this](const std::string& text) { m_helper.SetDetectorType(text); });
+    m_flags.Add("levels", "levels of the hierarchy", "2", Only("2"));
+    m_flags.AddAttribute("heartbeat",
+                         "time between a host's heartbeats",
+                         "ns3::ft::DomainDetector::Period");
+    m_flags.AddAttribute("timeout",
+                         "silence after which a host is suspected; 0 derives the shortest safe one",
+                         "ns3::ft::DomainDetector::Timeout");
+    m_flags.AddAttribute("drift",
+                         "bound on clock drift; 0.0001 is 100 ppm",
+                         "ns3::ft::DomainDetector::MaxDrift");
+    m_flags.AddAttribute("replicas",
+                         "replicas of each domain's federation module",
+                         "ns3::ft::FederationModule::Replicas");
+}
+
+void
+Scenario::AddFaultFlags()
+{
+    m_flags.Add("faults", "fault schedule, a CSV file", "", [this](const std::string& text) {
+        m_faults = FaultSchedule::Load(text);
+    });
+    m_flags.Add("mttf",
+                "churn: a host's mean time to failure",
+                "",
+                [this](const std::string& text) {
+                    m_helper.SetChurn("TimeToFailure", ExponentialWithMean(text));
+                    m_churns = true;
+                });
+    m_flags.Add("mttr",
+                "churn: its mean time to repair; without it none recovers",
+                "",
+                [this](const std::string& text) {
+                    if (!m_churns && !CreateObject<Churn>()->IsEnabled())
+                    {
+                        Refuse("needs --mttf too");
+                    }
+                    m_helper.SetChurn("TimeToRepair", ExponentialWithMean(text));
+                });
+}
+
+Time
+Scenario::GetDuration() const
+{
+    return m_duration;
+}
+
+Ptr<Federation>
+Scenario::Build() const
+{
+    if (m_pcap && m_out.empty())
+    {
+        Refuse("--pcap: needs --out, the folder for the files");
+    }
+    const Graph graph = m_largest ? m_graph.value().GetLargestPiece() : m_graph.value();
+    m_helper.Check(graph);
+    const auto network = At(m_flags.Describe("hosts"), [&] {
+        return m_hosts.size() == 1 ? NetworkHelper().Build(graph, m_hosts[0])
+                                   : NetworkHelper().Build(graph, m_hosts);
+    });
+    const auto federation =
+        At(m_flags.Describe("heartbeat"), [&] { return m_helper.Install(network); });
+    federation->AssignStreams(0);
+    federation->Inject(m_faults);
+    federation->Note(m_flags.GetSettings());
+    if (!m_out.empty())
+    {
+        At("--out", [&] { federation->WriteTo(m_out, m_pcap); });
+    }
+    return federation;
+}
+
+} // namespace ns3::ft

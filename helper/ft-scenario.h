@@ -1,0 +1,44 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef FT_SCENARIO_H
+#define FT_SCENARIO_H
+
+#include "ns3/ft-federation-helper.h"
+#include "ns3/ft-program.h"
+
+#include <optional>
+
+namespace ns3::ft
+{
+
+/** The flags that describe a federation and its faults, and the experiment that they make. */
+class Scenario
+{
+  public:
+    /** Adds the flags. Both objects must live until Build. */
+    explicit Scenario(Flags& flags);
+
+    /** Builds the federation from the parsed flags, with its faults and its result folder. */
+    Ptr<Federation> Build() const;
+    Time GetDuration() const;
+
+  private:
+    void AddNetworkFlags();
+    void AddDetectorFlags();
+    void AddFaultFlags();
+
+    Flags& m_flags;
+    std::optional<Graph> m_graph;
+    bool m_largest = false;
+    std::vector<uint32_t> m_hosts;
+    FederationHelper m_helper;
+    FaultSchedule m_faults;
+    bool m_churns = false;
+    Time m_duration;
+    std::string m_out;
+    bool m_pcap = false;
+};
+
+} // namespace ns3::ft
+
+#endif // FT_SCENARIO_H

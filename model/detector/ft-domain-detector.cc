@@ -1,0 +1,193 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "ft-domain-detector.h"
+
+#include "ns3/double.h"
+#include "ns3/uinteger.h"
+
+namespace ns3::ft
+{
+
+NS_OBJECT_ENSURE_REGISTERED(DomainDetector);
+
+TypeId
+DomainDetector::GetTypeId()
+{
+    static TypeId tid =
+        TypeId("ns3::ft::DomainDetector")
+            .SetParent<FailureDetector>()
+            .SetGroupName("FaultTolerance")
+            .AddAttribute("Period",
+                          "The time between a host's heartbeats.",
+                          TimeValue(MilliSeconds(100)),
+                          MakeTimeAccessor(&DomainDetector::m_period),
+                          MakeTimeChecker(NanoSeconds(1), Days(30)))
+            .AddAttribute("Timeout",
+                          "The silence after which a host is suspected; 0 derives the shortest "
+                          "safe one. Set it only to study an unsafe one.",
+                          TimeValue(Time()),
+                          MakeTimeAccessor(&DomainDetector::m_timeout),
+                          MakeTimeChecker(Time(), Days(3650)))
+            .AddAttribute("MaxStall",
+                          "The longest pause that a host survives; 0 is a tenth of the period.",
+                          TimeValue(Time()),
+                          MakeTimeAccessor(&DomainDetector::m_maxStall),
+                          MakeTimeChecker(Time(), Days(30)))
+            .AddAttribute("MaxDrift",
+                          "The assumed bound on every clock's drift, as a share of true time.",
+                          DoubleValue(1e-4),
+                          MakeDoubleAccessor(&DomainDetector::m_maxDrift),
+                          MakeDoubleChecker<double>(0, 0.1))
+            .AddAttribute("MaxLostFrames",
+                          "How many of a sender's frames in a row the channel may lose.",
+                          UintegerValue(0),
+                          MakeUintegerAccessor(&DomainDetector::m_maxLostFrames),
+                          MakeUintegerChecker<uint32_t>(0, 100));
+    return tid;
+}
+
+DomainDetector::DomainDetector()
+    : m_deadlineTimer(this, [this] { CheckDeadlines(); })
+{
+}
+
+DetectorClass
+DomainDetector::GetClass() const
+{
+    return DetectorClass::PERFECT;
+}
+
+HostRange
+DomainDetector::GetScope() const
+{
+    return GetRoster().GetNeighbours(GetHost().GetId());
+}
+
+Synchrony
+DomainDetector::GetSynchrony() const
+{
+    const Nanos period = ToNanos(m_period);
+    return {period,
+            m_maxStall.IsZero() ? period / 10 : ToNanos(m_maxStall),
+            m_maxDrift,
+            m_maxLostFrames};
+}
+
+Nanos
+DomainDetector::GetTimeout() const
+{
+    return m_timeout.IsZero() ? GetBounds().timeout : ToNanos(m_timeout);
+}
+
+Nanos
+DomainDetector::GetDetectionBound() const
+{
+    return GetBounds().GetDetectionBound(GetTimeout());
+}
+
+void
+DomainDetector::SetListener(DomainListener* listener)
+{
+    m_listener = listener;
+}
+
+void
+DomainDetector::SetJoining(bool joining)
+{
+    m_joining = joining;
+}
+
+void
+DomainDetector::DoInitialize()
+{
+    GetHost().SetStallLimit(GetSynchrony().maxStall);
+    FailureDetector::DoInitialize();
+}
+
+void
+DomainDetector::StartWatching()
+{
+    m_heartbeatsSent = 0;
+    m_core.emplace(GetScope(), GetHost().GetId(), GetTimeout(), GetHost().Now());
+    m_deadlineTimer.SetAt(m_core->GetNextDeadline());
+}
+
+Heartbeat
+DomainDetector::NextHeartbeat()
+{
+    const bool fresh = m_heartbeatsSent++ <= m_maxLostFrames;
+    return {GetHost().GetId(), GetHost().GetIncarnation(), fresh, m_joining};
+}
+
+void
+DomainDetector::HearOf(const Entry& hearsay)
+{
+    if (IsRunning())
+    {
+        m_core->HearOf(hearsay, GetHost().Now());
+        PublishUpdates();
+    }
+}
+
+void
+DomainDetector::HearBroadcast(Ptr<const Packet> payload)
+{
+    if (m_listener != nullptr)
+    {
+        Deliver([this, payload] { m_listener->OnBroadcast(*payload); });
+    }
+}
+
+void
+DomainDetector::FinishBroadcast()
+{
+    if (m_listener != nullptr)
+    {
+        Deliver([this] { m_listener->OnBroadcastDone(); });
+    }
+}
+
+void
+DomainDetector::CheckDeadlines()
+{
+    // One timer serves all peers. Heartbeats move deadlines and never touch it, so most of the
+    // time it finds nothing due.
+    const Nanos next = m_core->GetNextDeadline();
+    const Nanos now = GetHost().Now();
+    if (next > now)
+    {
+        m_deadlineTimer.SetAt(next);
+    }
+    else if (!IsDeviceAlive())
+    {
+        GetHost().Crash(CrashCause::NO_LEASE);
+    }
+    else
+    {
+        m_core->Expire(now);
+        PublishUpdates();
+    }
+}
+
+void
+DomainDetector::PublishUpdates()
+{
+    // New deadlines are never earlier than old ones.
+    if (!m_deadlineTimer.IsSet())
+    {
+        m_deadlineTimer.SetAt(m_core->GetNextDeadline());
+    }
+    for (const PeerUpdate& update : m_core->TakeUpdates())
+    {
+        if (update.news)
+        {
+            Follow(update.change);
+        }
+        if (m_listener != nullptr)
+        {
+            m_listener->OnPeerUpdate(update);
+        }
+    }
+}
+
+} // namespace ns3::ft

@@ -1,0 +1,113 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "ft-failure-detector.h"
+
+#include "ns3/ft-error.h"
+
+namespace ns3::ft
+{
+
+NS_OBJECT_ENSURE_REGISTERED(FailureDetector);
+
+TypeId
+FailureDetector::GetTypeId()
+{
+    static TypeId tid =
+        TypeId("ns3::ft::FailureDetector")
+            .SetParent<HostApplication>()
+            .SetGroupName("FaultTolerance")
+            .AddTraceSource("Suspect",
+                            "The observer now holds that an incarnation of a host has crashed.",
+                            MakeTraceSourceAccessor(&FailureDetector::m_suspectTrace),
+                            "ns3::ft::FailureDetector::OpinionCallback")
+            .AddTraceSource("Trust",
+                            "The observer no longer suspects a host.",
+                            MakeTraceSourceAccessor(&FailureDetector::m_trustTrace),
+                            "ns3::ft::FailureDetector::OpinionCallback");
+    return tid;
+}
+
+void
+FailureDetector::SetRoster(std::shared_ptr<const Roster> roster)
+{
+    m_roster = std::move(roster);
+}
+
+const Roster&
+FailureDetector::GetRoster() const
+{
+    if (!m_roster)
+    {
+        Refuse(GetInstanceTypeId().GetName(), " has no roster; install it with a helper");
+    }
+    return *m_roster;
+}
+
+HostRange
+FailureDetector::GetScope() const
+{
+    return GetRoster().GetAllHosts();
+}
+
+bool
+FailureDetector::IsSuspected(HostId host) const
+{
+    return m_suspects.contains(host);
+}
+
+const boost::container::flat_set<HostId>&
+FailureDetector::GetSuspects() const
+{
+    return m_suspects;
+}
+
+void
+FailureDetector::OnStart()
+{
+    m_suspects.clear();
+    OnDetectorStart();
+}
+
+void
+FailureDetector::DoDispose()
+{
+    m_suspectTrace = {};
+    m_trustTrace = {};
+    HostApplication::DoDispose();
+}
+
+void
+FailureDetector::Suspect(HostId host, Incarnation incarnation)
+{
+    if (IsRunning() && host != GetHost().GetId() && m_suspects.insert(host).second)
+    {
+        m_suspectTrace(GetHost().GetId(), host, incarnation);
+    }
+}
+
+void
+FailureDetector::Trust(HostId host, Incarnation incarnation)
+{
+    if (IsRunning() && m_suspects.erase(host) > 0)
+    {
+        m_trustTrace(GetHost().GetId(), host, incarnation);
+    }
+}
+
+void
+FailureDetector::Follow(const Change& change)
+{
+    const auto [host, status] = change.entry;
+    if (status.crashed)
+    {
+        Suspect(host, status.incarnation);
+        return;
+    }
+    if (!change.history && status.incarnation > 0)
+    {
+        Suspect(host, status.incarnation - 1);
+    }
+    Trust(host, status.incarnation);
+}
+
+} // namespace ns3::ft

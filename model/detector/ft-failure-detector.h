@@ -1,0 +1,73 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef FT_FAILURE_DETECTOR_H
+#define FT_FAILURE_DETECTOR_H
+
+#include "ns3/ft-host-application.h"
+#include "ns3/ft-roster.h"
+#include "ns3/ft-view.h"
+
+#include <boost/container/flat_set.hpp>
+
+#include <memory>
+
+namespace ns3::ft
+{
+
+/** What a detector promises, in Chandra and Toueg's terms. */
+enum class DetectorClass : uint8_t
+{
+    UNRELIABLE,         //!< nothing: its mistakes are a measurement
+    EVENTUALLY_PERFECT, //!< every crash is detected, and mistakes end
+    PERFECT,            //!< every crash is detected, and nobody is suspected before crashing
+};
+
+/**
+ * What protocols and monitors know of any failure detector.
+ *
+ * Each incarnation of the observer starts by trusting every host. A detector of your own derives
+ * from this class, sets itself up in OnDetectorStart, and calls Suspect and Trust.
+ */
+class FailureDetector : public HostApplication
+{
+  public:
+    static TypeId GetTypeId();
+
+    /** Signature of the Suspect and Trust trace sources. */
+    using OpinionCallback = void (*)(HostId observer, HostId subject, Incarnation incarnation);
+
+    void SetRoster(std::shared_ptr<const Roster> roster);
+    const Roster& GetRoster() const;
+
+    bool IsSuspected(HostId host) const;
+    /** The suspected hosts, in order. */
+    const boost::container::flat_set<HostId>& GetSuspects() const;
+
+    virtual DetectorClass GetClass() const = 0;
+    /** The hosts that it watches: by default, all. */
+    virtual HostRange GetScope() const;
+
+  protected:
+    virtual void OnDetectorStart() = 0;
+
+    /** Declares that an incarnation of a host has crashed. Does nothing if it is suspected. */
+    void Suspect(HostId host, Incarnation incarnation);
+    /** Declares that an incarnation of a host is up. Does nothing if it is trusted. */
+    void Trust(HostId host, Incarnation incarnation);
+    /** Follows a change of a view. A restart that outran the timeout still counts as a crash. */
+    void Follow(const Change& change);
+
+    void DoDispose() override;
+
+  private:
+    void OnStart() final;
+
+    std::shared_ptr<const Roster> m_roster;
+    boost::container::flat_set<HostId> m_suspects;
+    TracedCallback<HostId, HostId, Incarnation> m_suspectTrace;
+    TracedCallback<HostId, HostId, Incarnation> m_trustTrace;
+};
+
+} // namespace ns3::ft
+
+#endif // FT_FAILURE_DETECTOR_H

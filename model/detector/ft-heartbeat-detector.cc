@@ -1,0 +1,192 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "ft-heartbeat-detector.h"
+
+#include "ns3/channel.h"
+#include "ns3/csma-net-device.h"
+#include "ns3/data-rate.h"
+#include "ns3/ft-error.h"
+#include "ns3/ft-heartbeat-wire.h"
+
+namespace ns3::ft
+{
+
+NS_OBJECT_ENSURE_REGISTERED(HeartbeatDetector);
+NS_OBJECT_ENSURE_REGISTERED(HeartbeatHeader);
+
+TypeId
+HeartbeatDetector::GetTypeId()
+{
+    static TypeId tid = TypeId("ns3::ft::HeartbeatDetector")
+                            .SetParent<DomainDetector>()
+                            .SetGroupName("FaultTolerance")
+                            .AddConstructor<HeartbeatDetector>();
+    return tid;
+}
+
+HeartbeatDetector::HeartbeatDetector()
+    : m_heartbeatTimer(this, [this] { SendHeartbeat(); }),
+      m_newsTimer(this, [this] { SendNews(); })
+{
+}
+
+void
+HeartbeatDetector::SetDevice(Ptr<NetDevice> device)
+{
+    if (!DynamicCast<CsmaNetDevice>(device) || !device->GetChannel())
+    {
+        Refuse("the dedicated device must be a CsmaNetDevice on a channel");
+    }
+    m_device = device;
+    m_everyone = device->GetBroadcast();
+    m_device->SetReceiveCallback(MakeCallback(&HeartbeatDetector::Receive, this));
+    m_port = Port::Of(device);
+    m_port->TraceConnectWithoutContext("Sent", MakeCallback(&HeartbeatDetector::OnSent, this));
+}
+
+Ptr<NetDevice>
+HeartbeatDetector::GetDevice() const
+{
+    return m_device;
+}
+
+void
+HeartbeatDetector::DoDispose()
+{
+    m_device = nullptr;
+    m_port = nullptr;
+    DomainDetector::DoDispose();
+}
+
+Nanos
+HeartbeatDetector::GetPropagation() const
+{
+    TimeValue delay;
+    m_device->GetChannel()->GetAttribute("Delay", delay);
+    return ToNanos(delay.Get());
+}
+
+EthernetBudget
+HeartbeatDetector::GetBudget() const
+{
+    DataRateValue rate;
+    m_device->GetChannel()->GetAttribute("DataRate", rate);
+    return EthernetBudget::Derive(GetSynchrony(),
+                                  GetScope().size,
+                                  rate.Get().GetBitRate(),
+                                  GetPropagation(),
+                                  MAX_BROADCAST_BYTES);
+}
+
+HeartbeatBounds
+HeartbeatDetector::GetBounds() const
+{
+    return HeartbeatBounds::Derive(GetSynchrony(), GetBudget().maxAccess, GetPropagation());
+}
+
+void
+HeartbeatDetector::OnDetectorStart()
+{
+    const EthernetBudget budget = GetBudget();
+    m_synchrony = GetSynchrony();
+    m_grace = GetBounds().grace;
+    m_newsInterval = budget.newsInterval;
+    // A fixed backoff that never gives up bounds the wait; ns-3's CSMA has no collisions to break.
+    DynamicCast<CsmaNetDevice>(m_device)->SetBackoffParams(ToTime(budget.backoffSlot),
+                                                           1,
+                                                           1,
+                                                           1,
+                                                           UINT32_MAX);
+    StartWatching();
+
+    const HostRange domain = GetScope();
+    const Nanos period = m_synchrony.period;
+    const Nanos phase = period / domain.size * domain.RankOf(GetHost().GetId());
+    const Nanos now = GetHost().Now();
+    m_nextHeartbeat = phase + (now - phase + period - Nanos(1)) / period * period;
+    m_heartbeatTimer.SetAt(m_nextHeartbeat);
+    GetHost().SetLease(m_nextHeartbeat + m_grace);
+}
+
+void
+HeartbeatDetector::OnStop()
+{
+    m_heartbeatUid = NO_FRAME;
+    m_newsUid = NO_FRAME;
+    m_news = nullptr;
+    GetHost().SetLease(NEVER);
+}
+
+bool
+HeartbeatDetector::IsDeviceAlive() const
+{
+    return m_port->IsOn();
+}
+
+void
+HeartbeatDetector::SendHeartbeat()
+{
+    const Ptr<Packet> frame = HeartbeatHeader::Pack(NextHeartbeat());
+    m_heartbeatUid = frame->GetUid();
+    m_nextHeartbeat += m_synchrony.period;
+    m_heartbeatTimer.SetAt(m_nextHeartbeat);
+    m_device->Send(frame, m_everyone, HEARTBEAT_ETHERTYPE);
+}
+
+void
+HeartbeatDetector::Broadcast(Ptr<Packet> payload)
+{
+    NS_ASSERT(!m_news && payload->GetSize() <= MAX_BROADCAST_BYTES);
+    m_news = payload;
+    m_newsRepeatsLeft = m_synchrony.maxLostFrames;
+    m_newsTimer.SetAt(m_nextNews);
+}
+
+void
+HeartbeatDetector::SendNews()
+{
+    m_newsUid = m_news->GetUid();
+    m_nextNews = GetHost().Now() + m_newsInterval;
+    m_device->Send(m_news->Copy(), m_everyone, NEWS_ETHERTYPE);
+}
+
+void
+HeartbeatDetector::OnSent(Ptr<const Packet> frame)
+{
+    if (frame->GetUid() == m_heartbeatUid)
+    {
+        GetHost().SetLease(m_nextHeartbeat + m_grace);
+    }
+    else if (frame->GetUid() == m_newsUid && m_newsRepeatsLeft > 0)
+    {
+        --m_newsRepeatsLeft;
+        m_newsTimer.SetAt(m_nextNews);
+    }
+    else if (frame->GetUid() == m_newsUid)
+    {
+        m_news = nullptr;
+        FinishBroadcast();
+    }
+}
+
+bool
+HeartbeatDetector::Receive(Ptr<NetDevice> /*device*/,
+                           Ptr<const Packet> payload,
+                           uint16_t etherType,
+                           const Address& /*from*/)
+{
+    if (etherType == HEARTBEAT_ETHERTYPE)
+    {
+        if (const auto heartbeat = HeartbeatHeader::Unpack(*payload))
+        {
+            Hear(*heartbeat);
+        }
+    }
+    else if (etherType == NEWS_ETHERTYPE)
+    {
+        HearBroadcast(payload);
+    }
+    return true;
+}
+
+} // namespace ns3::ft

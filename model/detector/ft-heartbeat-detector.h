@@ -1,0 +1,73 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef FT_HEARTBEAT_DETECTOR_H
+#define FT_HEARTBEAT_DETECTOR_H
+
+#include "ns3/ft-domain-detector.h"
+#include "ns3/ft-port.h"
+
+namespace ns3::ft
+{
+
+/**
+ * The domain detector on a second Ethernet card.
+ *
+ * Hosts broadcast link-layer heartbeats, staggered, on an absolute schedule. Each heartbeat that
+ * leaves the card renews the host's lease, so a host that cannot be heard halts before any
+ * timeout runs out.
+ */
+class HeartbeatDetector : public DomainDetector
+{
+  public:
+    /** IEEE 802's two EtherTypes for local experiments. */
+    static constexpr uint16_t HEARTBEAT_ETHERTYPE = 0x88B5;
+    static constexpr uint16_t NEWS_ETHERTYPE = 0x88B6;
+
+    static TypeId GetTypeId();
+    HeartbeatDetector();
+
+    void SetDevice(Ptr<NetDevice> device) override;
+    Ptr<NetDevice> GetDevice() const override;
+    HeartbeatBounds GetBounds() const override;
+    void Broadcast(Ptr<Packet> payload) override;
+
+  protected:
+    void OnDetectorStart() override;
+    void OnStop() override;
+    bool IsDeviceAlive() const override;
+    void DoDispose() override;
+
+  private:
+    static constexpr uint64_t NO_FRAME = UINT64_MAX;
+
+    Nanos GetPropagation() const;
+    EthernetBudget GetBudget() const;
+    void SendHeartbeat();
+    void SendNews();
+    void OnSent(Ptr<const Packet> frame);
+    bool Receive(Ptr<NetDevice> device,
+                 Ptr<const Packet> payload,
+                 uint16_t etherType,
+                 const Address& from);
+
+    Ptr<NetDevice> m_device;
+    Ptr<Port> m_port;
+    Address m_everyone;
+    Synchrony m_synchrony;
+    Nanos m_grace{};
+    Nanos m_newsInterval{};
+
+    HostTimer m_heartbeatTimer;
+    Nanos m_nextHeartbeat{};
+    uint64_t m_heartbeatUid = NO_FRAME;
+
+    HostTimer m_newsTimer;
+    Nanos m_nextNews{};
+    Ptr<Packet> m_news;
+    uint32_t m_newsRepeatsLeft = 0;
+    uint64_t m_newsUid = NO_FRAME;
+};
+
+} // namespace ns3::ft
+
+#endif // FT_HEARTBEAT_DETECTOR_H

@@ -1,0 +1,116 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "ft-churn.h"
+
+#include "ns3/pointer.h"
+
+namespace ns3::ft
+{
+
+NS_OBJECT_ENSURE_REGISTERED(Churn);
+
+namespace
+{
+
+/** A draw in seconds as a time; at least a microsecond, so that the simulation moves on. */
+Time
+Draw(const Ptr<RandomVariableStream>& seconds)
+{
+    return ToTime(Scale(std::chrono::seconds(1), std::max(1e-6, seconds->GetValue())));
+}
+
+} // namespace
+
+TypeId
+Churn::GetTypeId()
+{
+    static TypeId tid =
+        TypeId("ns3::ft::Churn")
+            .SetParent<Object>()
+            .SetGroupName("FaultTolerance")
+            .AddConstructor<Churn>()
+            .AddAttribute("TimeToFailure",
+                          "How many seconds a host stays up. Without it there is no churn.",
+                          PointerValue(),
+                          MakePointerAccessor(&Churn::m_timeToFailure),
+                          MakePointerChecker<RandomVariableStream>())
+            .AddAttribute("TimeToRepair",
+                          "How many seconds a host stays down. Without it none recovers.",
+                          PointerValue(),
+                          MakePointerAccessor(&Churn::m_timeToRepair),
+                          MakePointerChecker<RandomVariableStream>())
+            .AddAttribute("Until",
+                          "No host crashes after this time, though repairs go on.",
+                          TimeValue(ToTime(LONGEST_TIME)),
+                          MakeTimeAccessor(&Churn::m_until),
+                          MakeTimeChecker(Time(), ToTime(LONGEST_TIME)));
+    return tid;
+}
+
+bool
+Churn::IsEnabled() const
+{
+    return PeekPointer(m_timeToFailure) != nullptr;
+}
+
+void
+Churn::Install(const std::vector<Ptr<Host>>& hosts)
+{
+    for (const auto& host : IsEnabled() ? hosts : std::vector<Ptr<Host>>())
+    {
+        Simulator::ScheduleWithContext(host->GetObject<Node>()->GetId(),
+                                       Time(),
+                                       &Churn::ScheduleCrash,
+                                       this,
+                                       PeekPointer(host));
+    }
+}
+
+int64_t
+Churn::AssignStreams(int64_t stream)
+{
+    int64_t next = stream;
+    for (const auto& variable : {m_timeToFailure, m_timeToRepair})
+    {
+        if (variable)
+        {
+            variable->SetStream(next);
+        }
+        ++next;
+    }
+    return next - stream;
+}
+
+void
+Churn::ScheduleCrash(Host* host)
+{
+    const Time upTime = Draw(m_timeToFailure);
+    if (Simulator::Now() + upTime <= m_until)
+    {
+        Simulator::Schedule(upTime, &Churn::Crash, this, host);
+    }
+}
+
+void
+Churn::Crash(Host* host)
+{
+    // A host that something else has brought down is not this churn's to repair.
+    const bool wasUp = host->IsUp();
+    host->Crash();
+    if (m_timeToRepair)
+    {
+        Simulator::Schedule(Draw(m_timeToRepair),
+                            wasUp ? &Churn::Recover : &Churn::ScheduleCrash,
+                            this,
+                            host);
+    }
+}
+
+void
+Churn::Recover(Host* host)
+{
+    host->Recover();
+    ScheduleCrash(host);
+}
+
+} // namespace ns3::ft

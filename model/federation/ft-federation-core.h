@@ -1,0 +1,83 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef FT_FEDERATION_CORE_H
+#define FT_FEDERATION_CORE_H
+
+#include "ns3/ft-heartbeat-core.h"
+#include "ns3/ft-wan-exchange.h"
+
+#include <boost/container/flat_set.hpp>
+
+#include <memory>
+#include <optional>
+
+namespace ns3::ft
+{
+
+/**
+ * One host's part in the federation, free of any network or simulator.
+ *
+ * Every host holds the whole view, and takes entries of other domains only from the dedicated
+ * channel, so that the replicas agree. The lowest live host that has the view leads: it gives the
+ * view to hosts that join and, if it is a replica, runs the WanExchange.
+ */
+class FederationCore
+{
+  public:
+    /** What the driver has to do after an input. */
+    struct Output
+    {
+        std::vector<Change> changes;    //!< for the host's suspicions
+        std::vector<Entry> hearsay;     //!< for the domain's detector
+        std::optional<NewsFrame> frame; //!< to broadcast, and to confirm with OnFrameAired
+        std::vector<Envelope> datagrams;
+        Nanos wake = NEVER; //!< when to call Poll again
+    };
+
+    FederationCore(const Roster& roster,
+                   const FederationPolicy& policy,
+                   HostId self,
+                   Incarnation incarnation);
+
+    void OnPeerUpdate(const PeerUpdate& update, Nanos now);
+    void OnFrame(const NewsFrame& frame, Nanos now);
+    void OnFrameAired(Nanos now);
+    void OnDatagram(const WanMessage& message, Nanos now);
+    Output Poll(Nanos now);
+
+    /** Whether the host has restarted, and still waits for the view. */
+    bool IsJoining() const;
+    /** Whether the host is its domain's active module. */
+    bool IsActive() const;
+    const View& GetView() const;
+
+  private:
+    void Merge(const Change& change, Nanos now);
+    void Apply(const NewsFrame& frame, Nanos now);
+    void FollowSnapshot(const NewsFrame& frame);
+    void ReconsiderRole(Nanos now);
+    void TakeOffice();
+    std::optional<NewsFrame> NextFrame();
+
+    const Roster& m_roster;
+    FederationPolicy m_policy;
+    HostId m_self;
+    HostRange m_home;
+    View m_view;
+    boost::container::flat_set<HostId> m_joining;
+    Output m_output;
+
+    bool m_leads = false;
+    uint64_t m_sequence;
+    std::unique_ptr<WanExchange> m_exchange;
+    std::optional<NewsFrame> m_frameOnAir;
+
+    bool m_snapshotWanted = false;
+    std::vector<NewsFrame> m_snapshotToSend; //!< last part first
+    HostId m_snapshotSender;
+    uint32_t m_snapshotPartsHeard = 0;
+};
+
+} // namespace ns3::ft
+
+#endif // FT_FEDERATION_CORE_H

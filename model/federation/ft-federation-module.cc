@@ -1,0 +1,191 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "ft-federation-module.h"
+
+#include "ns3/boolean.h"
+#include "ns3/ft-federation-wire.h"
+#include "ns3/log.h"
+#include "ns3/uinteger.h"
+
+#include <utility>
+
+namespace ns3::ft
+{
+
+NS_LOG_COMPONENT_DEFINE("FtFederationModule");
+NS_OBJECT_ENSURE_REGISTERED(FederationModule);
+
+TypeId
+FederationModule::GetTypeId()
+{
+    const FederationPolicy defaults;
+    static TypeId tid =
+        TypeId("ns3::ft::FederationModule")
+            .SetParent<FailureDetector>()
+            .SetGroupName("FaultTolerance")
+            .AddConstructor<FederationModule>()
+            .AddAttribute("Replicas",
+                          "How many hosts of a domain are replicas of its module.",
+                          UintegerValue(defaults.replicas),
+                          MakeUintegerAccessor(&FederationModule::m_replicas),
+                          MakeUintegerChecker<uint32_t>(1, 1024))
+            .AddAttribute("Refill",
+                          "Whether the next live host takes a crashed replica's place. If not, "
+                          "the set is fixed, as in the paper.",
+                          BooleanValue(defaults.refill),
+                          MakeBooleanAccessor(&FederationModule::m_refill),
+                          MakeBooleanChecker())
+            .AddAttribute("RetryInterval",
+                          "How long a report waits for its acknowledgement at first. It grows to "
+                          "four times as long.",
+                          TimeValue(ToTime(defaults.retryInterval)),
+                          MakeTimeAccessor(&FederationModule::m_retryInterval),
+                          MakeTimeChecker(MilliSeconds(1), Days(30)))
+            .AddAttribute("Burst",
+                          "The most datagrams that a module sends in one millisecond.",
+                          UintegerValue(defaults.burst),
+                          MakeUintegerAccessor(&FederationModule::m_burst),
+                          MakeUintegerChecker<uint32_t>(1))
+            .AddAttribute("Port",
+                          "The UDP port of the modules.",
+                          UintegerValue(7400),
+                          MakeUintegerAccessor(&FederationModule::m_port),
+                          MakeUintegerChecker<uint16_t>(1))
+            .AddTraceSource("Active",
+                            "This replica began or ceased to speak for its domain.",
+                            MakeTraceSourceAccessor(&FederationModule::m_activeTrace),
+                            "ns3::ft::FederationModule::ActiveCallback");
+    return tid;
+}
+
+FederationModule::FederationModule()
+    : m_socket(this, [this](Ptr<Packet> payload, Ipv4Address) { OnDatagram(*payload); }),
+      m_wakeTimer(this, [this] { Act(); })
+{
+}
+
+void
+FederationModule::SetDomainDetector(Ptr<DomainDetector> detector)
+{
+    m_domainDetector = detector;
+    detector->SetListener(this);
+}
+
+DetectorClass
+FederationModule::GetClass() const
+{
+    return DetectorClass::PERFECT;
+}
+
+FederationPolicy
+FederationModule::GetPolicy() const
+{
+    return {m_replicas, m_refill, ToNanos(m_retryInterval), m_burst};
+}
+
+bool
+FederationModule::IsActive() const
+{
+    return m_active;
+}
+
+void
+FederationModule::OnDetectorStart()
+{
+    m_core.emplace(GetRoster(), GetPolicy(), GetHost().GetId(), GetHost().GetIncarnation());
+    m_socket.Open(m_port);
+    Act();
+}
+
+void
+FederationModule::OnStop()
+{
+    SetActive(false);
+}
+
+void
+FederationModule::DoDispose()
+{
+    m_domainDetector = nullptr;
+    m_activeTrace = {};
+    FailureDetector::DoDispose();
+}
+
+void
+FederationModule::OnPeerUpdate(const PeerUpdate& update)
+{
+    if (IsRunning())
+    {
+        m_core->OnPeerUpdate(update, GetHost().Now());
+        Act();
+    }
+}
+
+void
+FederationModule::OnBroadcast(const Packet& payload)
+{
+    if (const auto frame = NewsHeader::Unpack(payload); frame && IsRunning())
+    {
+        m_core->OnFrame(*frame, GetHost().Now());
+        Act();
+    }
+}
+
+void
+FederationModule::OnBroadcastDone()
+{
+    if (IsRunning())
+    {
+        m_core->OnFrameAired(GetHost().Now());
+        Act();
+    }
+}
+
+void
+FederationModule::OnDatagram(const Packet& payload)
+{
+    if (const auto message = WanHeader::Unpack(payload))
+    {
+        m_core->OnDatagram(*message, GetHost().Now());
+        Act();
+    }
+}
+
+void
+FederationModule::Act()
+{
+    FederationCore::Output output = m_core->Poll(GetHost().Now());
+    m_domainDetector->SetJoining(m_core->IsJoining());
+    if (output.frame)
+    {
+        m_domainDetector->Broadcast(NewsHeader::Pack(std::move(*output.frame)));
+    }
+    for (auto& [to, message] : output.datagrams)
+    {
+        m_socket.Send(WanHeader::Pack(std::move(message)), GetRoster().GetAddress(to));
+    }
+    m_wakeTimer.SetNoLaterThan(output.wake);
+
+    // These come last: they call other code, which may come back here or crash the host.
+    SetActive(m_core->IsActive());
+    for (const Change& change : output.changes)
+    {
+        Follow(change);
+    }
+    for (const Entry& entry : output.hearsay)
+    {
+        m_domainDetector->HearOf(entry);
+    }
+}
+
+void
+FederationModule::SetActive(bool active)
+{
+    if (std::exchange(m_active, active) != active)
+    {
+        NS_LOG_INFO("host " << GetHost().GetId() << (active ? " is active" : " stands down"));
+        m_activeTrace(GetHost().GetId(), active);
+    }
+}
+
+} // namespace ns3::ft

@@ -1,0 +1,96 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef FT_PORT_H
+#define FT_PORT_H
+
+#include "ns3/error-model.h"
+#include "ns3/net-device.h"
+#include "ns3/packet.h"
+#include "ns3/queue.h"
+#include "ns3/random-variable-stream.h"
+#include "ns3/traced-callback.h"
+
+#include <vector>
+
+namespace ns3::ft
+{
+
+/**
+ * Gives a stock ns-3 device the ability to fall silent, which it lacks.
+ *
+ * A port that is off hears nothing and drops its queues, and the frame that it was sending
+ * reaches nobody. It is aggregated to its device, and keeps any error model that the device has
+ * when the simulation starts.
+ */
+class Port : public Object
+{
+  public:
+    /** Why a port is off. It is on when no reason is left. */
+    enum Outage : uint8_t
+    {
+        NO_POWER = 1,
+        UNPLUGGED = 2,
+        BROKEN = 4,
+    };
+
+    static TypeId GetTypeId();
+    /** The port of a device, which is made on first use. */
+    static Ptr<Port> Of(Ptr<NetDevice> device);
+
+    Ptr<NetDevice> GetDevice() const;
+    void SetOutage(Outage reason, bool present);
+
+    bool IsOn() const
+    {
+        return m_outages == 0;
+    }
+
+    /** Loses each arriving frame with a chance. */
+    void SetLoss(double chance, Ptr<UniformRandomVariable> random);
+    double GetLoss() const;
+    /** How many frames chance or the device's own error model has taken. */
+    uint64_t GetLostFrames() const;
+
+  protected:
+    void DoInitialize() override;
+    void DoDispose() override;
+
+  private:
+    class Gate;
+
+    void SwitchOff();
+    void SetInterfaceUp(bool up);
+    bool Drops(const Ptr<Packet>& frame);
+    void OnDequeue(Ptr<const Packet> frame);
+    void OnTransmitted(Ptr<const Packet> frame);
+
+    uint8_t m_outages = 0;
+    bool m_frameIntact = true;
+    double m_loss = 0;
+    std::vector<uint64_t> m_cutFrames; //!< uids of frames on the way here whose sender died
+    Ptr<ErrorModel> m_ownErrorModel;
+    Ptr<UniformRandomVariable> m_random;
+    uint64_t m_lostFrames = 0;
+    NetDevice* m_device = nullptr;
+    Ptr<Queue<Packet>> m_queue;
+    TracedCallback<Ptr<const Packet>> m_sentTrace;
+};
+
+/** Marks a frame that only takes up room: the port at the far end discards it. */
+class FillerTag : public Tag
+{
+  public:
+    static TypeId GetTypeId();
+    /** Whether a frame carries the tag. */
+    static bool Marks(const Packet& frame);
+
+    TypeId GetInstanceTypeId() const override;
+    uint32_t GetSerializedSize() const override;
+    void Serialize(TagBuffer buffer) const override;
+    void Deserialize(TagBuffer buffer) override;
+    void Print(std::ostream& stream) const override;
+};
+
+} // namespace ns3::ft
+
+#endif // FT_PORT_H

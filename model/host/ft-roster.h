@@ -1,0 +1,75 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef FT_ROSTER_H
+#define FT_ROSTER_H
+
+#include "ns3/ft-ids.h"
+#include "ns3/ipv4-address.h"
+
+#include <vector>
+
+namespace ns3::ft
+{
+
+/** What every host is configured with: who exists, in which domain, at which address. */
+class Roster
+{
+  public:
+    /** Adds a domain, whose hosts take the next numbers. */
+    DomainId AddDomain(const std::vector<Ipv4Address>& addresses)
+    {
+        const DomainId domain(m_domains.size());
+        m_domains.push_back({HostId(m_hosts.size()), static_cast<uint32_t>(addresses.size())});
+        for (const Ipv4Address address : addresses)
+        {
+            m_hosts.push_back({domain, address});
+        }
+        return domain;
+    }
+
+    uint32_t GetDomainCount() const
+    {
+        return m_domains.size();
+    }
+
+    HostRange GetAllHosts() const
+    {
+        return {HostId(0), static_cast<uint32_t>(m_hosts.size())};
+    }
+
+    HostRange GetHosts(DomainId domain) const
+    {
+        return m_domains.at(domain);
+    }
+
+    DomainId GetDomain(HostId host) const
+    {
+        return m_hosts.at(host).domain;
+    }
+
+    /** The hosts of a host's domain, itself included. */
+    HostRange GetNeighbours(HostId host) const
+    {
+        return GetHosts(GetDomain(host));
+    }
+
+    /** A host's address on the data network. */
+    Ipv4Address GetAddress(HostId host) const
+    {
+        return m_hosts.at(host).address;
+    }
+
+  private:
+    struct Member
+    {
+        DomainId domain;
+        Ipv4Address address;
+    };
+
+    std::vector<HostRange> m_domains;
+    std::vector<Member> m_hosts;
+};
+
+} // namespace ns3::ft
+
+#endif // FT_ROSTER_H

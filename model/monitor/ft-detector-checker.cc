@@ -1,0 +1,302 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "ft-detector-checker.h"
+
+#include "ns3/ft-error.h"
+#include "ns3/ft-text.h"
+
+namespace ns3::ft
+{
+
+DetectorChecker::DetectorChecker(const Roster& roster, const GroundTruth& truth)
+    : m_roster(roster),
+      m_truth(truth),
+      m_opinions(roster.GetAllHosts().size)
+{
+}
+
+DetectorChecker::Opinion&
+DetectorChecker::GetOpinion(HostId observer, HostId subject)
+{
+    auto& opinions = m_opinions.at(subject);
+    if (opinions.empty())
+    {
+        opinions.resize(m_opinions.size());
+        m_suspectedSubjects.push_back(subject);
+    }
+    return opinions.at(observer);
+}
+
+DetectorChecker::Samples&
+DetectorChecker::GetSamples(Measurements& measured, HostId observer, HostId subject) const
+{
+    return measured.byDistance[m_roster.GetNeighbours(subject).Contains(observer) ? 0 : 1];
+}
+
+void
+DetectorChecker::OnSuspect(HostId observer, HostId subject, Incarnation incarnation, Nanos now)
+{
+    Opinion& opinion = GetOpinion(observer, subject);
+    if (opinion.suspectedSince != NEVER)
+    {
+        return;
+    }
+    // An old crash is no excuse once the observer has trusted a later incarnation.
+    opinion.incarnation = std::max(opinion.incarnation, incarnation);
+    opinion.suspectedSince = now;
+    opinion.mistaken = opinion.incarnation >= m_truth.GetCrashes(subject).size() ? 1 : 0;
+    if (opinion.mistaken == 0)
+    {
+        return;
+    }
+    m_firstMistake = m_firstMistake.value_or(Case{observer, subject, now});
+    const auto [last, first] = m_lastMistakes.emplace(uint64_t{observer} << 32 | subject, now);
+    if (!first)
+    {
+        GetSamples(m_measured, observer, subject).recurrence.push_back(now - last->second);
+        last->second = now;
+    }
+}
+
+void
+DetectorChecker::OnTrust(HostId observer, HostId subject, Incarnation incarnation, Nanos now)
+{
+    Opinion& opinion = GetOpinion(observer, subject);
+    if (opinion.suspectedSince == NEVER)
+    {
+        return;
+    }
+    // The suspicion was final for the incarnations before the one that is now trusted.
+    const auto ended = std::min<uint32_t>(incarnation, m_truth.GetCrashes(subject).size());
+    Measure({observer, subject, now}, opinion, ended, m_measured);
+    opinion.suspectedSince = NEVER;
+    opinion.incarnation = ended;
+    opinion.reported = std::max<uint32_t>(opinion.reported, ended);
+}
+
+void
+DetectorChecker::OnObserverCrash(HostId observer, Nanos now)
+{
+    for (const HostId subject : m_suspectedSubjects)
+    {
+        Opinion& opinion = m_opinions[subject][observer];
+        if (opinion.suspectedSince != NEVER)
+        {
+            Measure({observer, subject, now},
+                    opinion,
+                    m_truth.GetCrashes(subject).size(),
+                    m_measured);
+        }
+        opinion = {};
+    }
+}
+
+void
+DetectorChecker::Measure(const Case& end,
+                         const Opinion& opinion,
+                         uint32_t crashes,
+                         Measurements& into) const
+{
+    const std::vector<Nanos>& crashTimes = m_truth.GetCrashes(end.subject);
+    const Nanos start = opinion.suspectedSince;
+    Samples& samples = GetSamples(into, end.observer, end.subject);
+    if (opinion.mistaken != 0)
+    {
+        const bool cameTrue = opinion.incarnation < crashTimes.size();
+        samples.mistake.push_back((cameTrue ? crashTimes[opinion.incarnation] : end.time) - start);
+    }
+    for (uint32_t crash = opinion.reported; crash < crashes; ++crash)
+    {
+        // No sample if the observer started later, or never trusted that incarnation.
+        const Nanos crashTime = crashTimes[crash];
+        if (crashTime < m_truth.GetUpSince(end.observer) ||
+            (crashTime > start && crash != opinion.incarnation))
+        {
+            continue;
+        }
+        const Nanos length = std::max(start - crashTime, Nanos(0));
+        samples.detection.push_back(length);
+        if (m_roster.GetNeighbours(end.subject).Contains(end.observer))
+        {
+            Case& slowest = into.slowestLocal[m_roster.GetDomain(end.subject)];
+            if (length > slowest.length)
+            {
+                slowest = {end.observer, end.subject, crashTime, length};
+            }
+        }
+    }
+}
+
+/** One judgement of the run so far. */
+class DetectorChecker::Trial
+{
+  public:
+    Trial(const DetectorChecker& checker, Nanos now, Expectations& expectations)
+        : m_checker(checker),
+          m_truth(checker.m_truth),
+          m_now(now),
+          m_expectations(expectations),
+          m_measured(checker.m_measured)
+    {
+    }
+
+    DetectorFindings Run()
+    {
+        for (const HostId subject : m_checker.m_roster.GetAllHosts())
+        {
+            if (!m_checker.m_opinions[subject].empty() || !m_truth.GetCrashes(subject).empty())
+            {
+                Examine(subject);
+            }
+        }
+        std::stable_sort(m_found.crashes.begin(),
+                         m_found.crashes.end(),
+                         [](const auto& x, const auto& y) { return x.time < y.time; });
+        JudgeAccuracy();
+        JudgeLocalBound();
+        m_found.local = Summarize(m_measured.byDistance[0]);
+        m_found.remote = Summarize(m_measured.byDistance[1]);
+        return std::move(m_found);
+    }
+
+  private:
+    static Qos Summarize(Samples& samples)
+    {
+        return {Statistics::Of(std::move(samples.detection)),
+                Statistics::Of(std::move(samples.mistake)),
+                Statistics::Of(std::move(samples.recurrence))};
+    }
+
+    void Examine(HostId subject)
+    {
+        const std::vector<Nanos>& crashes = m_truth.GetCrashes(subject);
+        const std::size_t firstOutcome = m_found.crashes.size();
+        for (Incarnation incarnation = 0; incarnation < crashes.size(); ++incarnation)
+        {
+            m_found.crashes.push_back({subject, incarnation, crashes[incarnation]});
+        }
+        const auto& opinions = m_checker.m_opinions[subject];
+        for (const HostId observer : m_checker.m_roster.GetAllHosts())
+        {
+            if (observer == subject || !m_truth.IsUp(observer))
+            {
+                continue;
+            }
+            const Opinion opinion = opinions.empty() ? Opinion{} : opinions[observer];
+            if (opinion.suspectedSince != NEVER)
+            {
+                m_checker.Measure({observer, subject, m_now}, opinion, crashes.size(), m_measured);
+                if (m_truth.IsUp(subject) && opinion.mistaken == 0)
+                {
+                    const Nanos recovered = m_truth.GetUpSince(subject);
+                    Charge(m_found.recovery,
+                           {observer, subject, recovered},
+                           "recovered",
+                           "still suspects it");
+                }
+                continue;
+            }
+            for (uint32_t crash = opinion.reported; crash < crashes.size(); ++crash)
+            {
+                // An observer owes no report of an outage that was over before it started.
+                const bool stillDown = crash + 1 == crashes.size() && !m_truth.IsUp(subject);
+                if (stillDown || crashes[crash] >= m_truth.GetUpSince(observer))
+                {
+                    CrashOutcome& outcome = m_found.crashes[firstOutcome + crash];
+                    ++outcome.unaware;
+                    outcome.verdict = std::max(outcome.verdict,
+                                               Charge(m_found.completeness,
+                                                      {observer, subject, crashes[crash]},
+                                                      "crashed",
+                                                      "does not suspect it"));
+                }
+            }
+        }
+    }
+
+    /** Records that an observer lags behind an event. The worst and earliest is the witness. */
+    Verdict Charge(Property& property, const Case& lag, const char* event, const char* state)
+    {
+        const Nanos since = std::max(lag.time, m_truth.GetUpSince(lag.observer));
+        const auto deadline = m_expectations.GetDeadline(lag.observer, lag.subject, since);
+        const Verdict verdict = m_now > deadline.time ? Verdict::FAILED : Verdict::UNDECIDED;
+        Nanos& witnessTime = m_witnessTimes[&property];
+        if (verdict > property.verdict || (verdict == property.verdict && lag.time < witnessTime))
+        {
+            witnessTime = lag.time;
+            property.verdict = verdict;
+            property.witness = Concat("host ",
+                                      lag.subject,
+                                      ' ',
+                                      event,
+                                      " at ",
+                                      FormatInstant(lag.time),
+                                      ", and at ",
+                                      FormatInstant(m_now),
+                                      " host ",
+                                      lag.observer,
+                                      ' ',
+                                      state);
+            property.brokenAssumption = deadline.brokenAssumption;
+        }
+        return verdict;
+    }
+
+    void JudgeAccuracy()
+    {
+        if (const auto& mistake = m_checker.m_firstMistake)
+        {
+            m_found.accuracy.verdict = Verdict::FAILED;
+            m_found.accuracy.witness = Concat("at ",
+                                              FormatInstant(mistake->time),
+                                              " host ",
+                                              mistake->observer,
+                                              " suspected host ",
+                                              mistake->subject,
+                                              ", which was up");
+            m_found.accuracy.brokenAssumption =
+                m_expectations.ExplainMistake(mistake->observer, mistake->subject);
+        }
+    }
+
+    void JudgeLocalBound()
+    {
+        for (const auto& [domain, slowest] : m_measured.slowestLocal)
+        {
+            const Nanos bound = m_expectations.GetLocalBound(domain);
+            if (slowest.length > bound)
+            {
+                m_found.localBound.verdict = Verdict::FAILED;
+                m_found.localBound.witness = Concat("host ",
+                                                    slowest.subject,
+                                                    " crashed at ",
+                                                    FormatInstant(slowest.time),
+                                                    ", and host ",
+                                                    slowest.observer,
+                                                    " took ",
+                                                    FormatTime(slowest.length),
+                                                    " to suspect it; the bound is ",
+                                                    FormatTime(bound));
+                m_found.localBound.brokenAssumption =
+                    m_expectations.ExplainMistake(slowest.observer, slowest.subject);
+                return;
+            }
+        }
+    }
+
+    const DetectorChecker& m_checker;
+    const GroundTruth& m_truth;
+    Nanos m_now;
+    Expectations& m_expectations;
+    Measurements m_measured;
+    DetectorFindings m_found;
+    std::map<const Property*, Nanos> m_witnessTimes;
+};
+
+DetectorFindings
+DetectorChecker::Judge(Nanos now, Expectations& expectations) const
+{
+    return Trial(*this, now, expectations).Run();
+}
+
+} // namespace ns3::ft

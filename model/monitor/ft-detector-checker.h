@@ -1,0 +1,136 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef FT_DETECTOR_CHECKER_H
+#define FT_DETECTOR_CHECKER_H
+
+#include "ns3/ft-ground-truth.h"
+#include "ns3/ft-roster.h"
+#include "ns3/ft-statistics.h"
+#include "ns3/ft-verdict.h"
+
+#include <array>
+#include <map>
+#include <optional>
+#include <unordered_map>
+
+namespace ns3::ft
+{
+
+/** What may be expected of a detector in a scenario. */
+class Expectations
+{
+  public:
+    /** The instant by which an observer must have caught up with a subject. */
+    struct Deadline
+    {
+        Nanos time = NEVER;
+        std::string brokenAssumption{};
+    };
+
+    virtual ~Expectations() = default;
+    /** @param since when the subject changed, or the observer started if that was later */
+    virtual Deadline GetDeadline(HostId observer, HostId subject, Nanos since) = 0;
+    /** The stated bound on detection inside a domain; NEVER if there is none. */
+    virtual Nanos GetLocalBound(DomainId domain) = 0;
+    /** The assumption, if any, whose breach explains a false suspicion. */
+    virtual std::string ExplainMistake(HostId observer, HostId subject) = 0;
+};
+
+/** Chen, Toueg and Aguilera's metrics, over pairs of observer and subject. */
+struct Qos
+{
+    Statistics detectionTime;     //!< T_D
+    Statistics mistakeDuration;   //!< T_M
+    Statistics mistakeRecurrence; //!< T_MR
+};
+
+/** What became of one crash. */
+struct CrashOutcome
+{
+    HostId host;
+    Incarnation incarnation = 0;
+    Nanos time{};
+    Verdict verdict = Verdict::HELD;
+    uint32_t unaware = 0; //!< live observers that have not reported it
+};
+
+/** All that the checker found. */
+struct DetectorFindings
+{
+    Property accuracy{"strong_accuracy"};
+    Property completeness{"strong_completeness"};
+    Property recovery{"trust_after_recovery"};
+    Property localBound{"local_detection_bound"};
+    Qos local;                         //!< observer and subject in one domain
+    Qos remote;                        //!< in different domains
+    std::vector<CrashOutcome> crashes; //!< in order of time
+};
+
+/** Holds any detector's suspicions against the ground truth. It knows no protocol. */
+class DetectorChecker
+{
+  public:
+    /** The roster and the truth must outlive the checker. */
+    DetectorChecker(const Roster& roster, const GroundTruth& truth);
+
+    void OnSuspect(HostId observer, HostId subject, Incarnation incarnation, Nanos now);
+    void OnTrust(HostId observer, HostId subject, Incarnation incarnation, Nanos now);
+    /** Forgets a host's opinions. Call it before the truth records the crash. */
+    void OnObserverCrash(HostId observer, Nanos now);
+
+    /** The findings if the run ended now. */
+    DetectorFindings Judge(Nanos now, Expectations& expectations) const;
+
+  private:
+    /** What one observer thinks of one subject. */
+    struct Opinion
+    {
+        Nanos suspectedSince = NEVER;
+        Incarnation incarnation = 0;
+        uint32_t reported : 31; //!< how many of the subject's crashes are accounted for
+        uint32_t mistaken : 1;
+    };
+
+    /** One observer, subject and time. */
+    struct Case
+    {
+        HostId observer;
+        HostId subject;
+        Nanos time{};
+        Nanos length{};
+    };
+
+    struct Samples
+    {
+        std::vector<Nanos> detection;
+        std::vector<Nanos> mistake;
+        std::vector<Nanos> recurrence;
+    };
+
+    struct Measurements
+    {
+        std::array<Samples, 2> byDistance; //!< local, remote
+        std::map<DomainId, Case> slowestLocal;
+    };
+
+    class Trial;
+
+    Opinion& GetOpinion(HostId observer, HostId subject);
+    Samples& GetSamples(Measurements& measured, HostId observer, HostId subject) const;
+    void Measure(const Case& end,
+                 const Opinion& opinion,
+                 uint32_t crashes,
+                 Measurements& into) const;
+
+    const Roster& m_roster;
+    const GroundTruth& m_truth;
+    std::vector<std::vector<Opinion>> m_opinions; //!< by subject, once it is suspected
+    std::vector<HostId> m_suspectedSubjects;
+    std::unordered_map<uint64_t, Nanos> m_lastMistakes;
+    std::optional<Case> m_firstMistake;
+    Measurements m_measured;
+};
+
+} // namespace ns3::ft
+
+#endif // FT_DETECTOR_CHECKER_H

@@ -1,0 +1,69 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef FT_GROUND_TRUTH_H
+#define FT_GROUND_TRUTH_H
+
+#include "ns3/ft-ids.h"
+#include "ns3/ft-nanos.h"
+
+#include <vector>
+
+namespace ns3::ft
+{
+
+/** What has really happened to the hosts. Only monitors may read it. */
+class GroundTruth
+{
+  public:
+    explicit GroundTruth(uint32_t hosts)
+        : m_lives(hosts)
+    {
+    }
+
+    void OnCrash(HostId host, Nanos time)
+    {
+        m_lives.at(host).crashes.push_back(time);
+        m_lives.at(host).upSince = NEVER;
+    }
+
+    void OnRecover(HostId host, Nanos time)
+    {
+        m_lives.at(host).upSince = time;
+    }
+
+    bool IsUp(HostId host) const
+    {
+        return GetUpSince(host) != NEVER;
+    }
+
+    /** When the present incarnation began; NEVER while the host is down. */
+    Nanos GetUpSince(HostId host) const
+    {
+        return m_lives.at(host).upSince;
+    }
+
+    /** When each incarnation ended. */
+    const std::vector<Nanos>& GetCrashes(HostId host) const
+    {
+        return m_lives.at(host).crashes;
+    }
+
+    /** When the host last crashed or recovered; 0 if it never has. */
+    Nanos GetLastChange(HostId host) const
+    {
+        return IsUp(host) ? GetUpSince(host) : GetCrashes(host).back();
+    }
+
+  private:
+    struct Life
+    {
+        Nanos upSince{};
+        std::vector<Nanos> crashes;
+    };
+
+    std::vector<Life> m_lives;
+};
+
+} // namespace ns3::ft
+
+#endif // FT_GROUND_TRUTH_H

@@ -1,0 +1,52 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef FT_REPORT_H
+#define FT_REPORT_H
+
+#include "ns3/ft-detector-checker.h"
+#include "ns3/ft-host.h"
+#include "ns3/ft-summary.h"
+#include "ns3/ft-traffic-monitor.h"
+
+#include <map>
+
+namespace ns3::ft
+{
+
+/** The outcome of a federation's run. */
+struct Report : Summary
+{
+    /** A domain's name and hosts. */
+    struct DomainFacts
+    {
+        std::string name;
+        HostRange hosts;
+    };
+
+    std::string topology;
+    std::vector<DomainFacts> domains;
+    std::size_t wanLinks = 0;
+    std::string detector;
+    Nanos timeout{};    //!< the longest of any domain; 0 if the detector is not hierarchical
+    Nanos localBound{}; //!< likewise
+    std::size_t faultsPastTheEnd = 0;
+
+    Qos local;
+    Qos remote;
+    std::vector<CrashOutcome> crashes;
+    std::map<std::pair<HostId, Incarnation>, CrashCause> selfHalts;
+    std::vector<Traffic> traffic;
+    /** What the protocols on top of the detector print after the rest. */
+    std::string appendix;
+
+    uint32_t GetHostCount() const;
+    /** The text of summary.json, with the fields above. */
+    std::string ToJson() const;
+};
+
+/** Prints the report for people. */
+std::ostream& operator<<(std::ostream& out, const Report& report);
+
+} // namespace ns3::ft
+
+#endif // FT_REPORT_H

@@ -1,0 +1,251 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "ft-scenario-expectations.h"
+
+#include "ns3/ft-error.h"
+#include "ns3/ft-text.h"
+
+#include <cmath>
+
+namespace ns3::ft
+{
+
+namespace
+{
+
+using namespace std::chrono_literals;
+
+/** A report is overdue when chance alone would have lost it so rarely. */
+constexpr double NEGLIGIBLE = 1e-9;
+/** The frames in a stock ns-3 queue. */
+constexpr int QUEUE_FRAMES = 100;
+
+} // namespace
+
+ScenarioExpectations::ScenarioExpectations(const FederatedNetwork& network,
+                                           const Roster& roster,
+                                           const GroundTruth& truth,
+                                           std::optional<Hierarchy> hierarchy,
+                                           Nanos horizon)
+    : m_network(network),
+      m_roster(roster),
+      m_truth(truth),
+      m_hierarchy(std::move(hierarchy)),
+      m_horizon(horizon)
+{
+}
+
+Nanos
+ScenarioExpectations::GetLocalBound(DomainId domain)
+{
+    const auto [bound, isNew] = m_localBounds.emplace(domain, NEVER);
+    if (isNew && m_hierarchy)
+    {
+        bound->second =
+            m_hierarchy->detectors[m_roster.GetHosts(domain).first]->GetDetectionBound();
+    }
+    return bound->second;
+}
+
+Expectations::Deadline
+ScenarioExpectations::GetDeadline(HostId observer, HostId subject, Nanos since)
+{
+    if (!m_hierarchy)
+    {
+        return {since + m_horizon};
+    }
+    const std::pair domains(m_roster.GetDomain(observer), m_roster.GetDomain(subject));
+    if (domains.first == domains.second)
+    {
+        return {since + GetLocalBound(domains.first), ExplainMistake(observer, subject)};
+    }
+    auto outlook = m_outlooks.find(domains);
+    if (outlook == m_outlooks.end())
+    {
+        outlook = m_outlooks.emplace(domains, Assess(domains.first, domains.second)).first;
+    }
+    return {std::max(since, outlook->second.calmSince) + outlook->second.allowance,
+            outlook->second.brokenAssumption};
+}
+
+std::string
+ScenarioExpectations::FindSilentDomain(DomainId domain) const
+{
+    const auto anyUp = [this](HostRange hosts) {
+        for (const HostId host : hosts)
+        {
+            if (m_truth.IsUp(host))
+            {
+                return true;
+            }
+        }
+        return false;
+    };
+    const HostRange hosts = m_roster.GetHosts(domain);
+    if (!anyUp(hosts))
+    {
+        return Concat("each domain keeps a live host, but domain ", domain, " has none");
+    }
+    if (!anyUp(m_hierarchy->policy.GetCandidates(hosts)))
+    {
+        return Concat("each domain keeps a live replica, but domain ", domain, " has none");
+    }
+    return "";
+}
+
+std::optional<ScenarioExpectations::RoundTrip>
+ScenarioExpectations::MeasureRoundTrip(DomainId from, DomainId to) const
+{
+    Wan& wan = *m_network.GetWan();
+    const CrossTraffic& load = *m_network.GetCrossTraffic();
+    const auto route = wan.GetRoute(from, to);
+    if (!route || !wan.IsRouterUp(from) || !wan.IsRouterUp(to))
+    {
+        return std::nullopt;
+    }
+    const double bytes = 64 + 8.0 * (m_roster.GetHosts(from).size + m_roster.GetHosts(to).size);
+    // A loaded LAN keeps a sender waiting for up to a second, and now and then drops its frame.
+    const bool loaded = load.GetLoad() > 0;
+    RoundTrip trip{2 * wan.GetJitter() + (loaded ? 2s : 0s),
+                   std::pow(1 - wan.GetLoss(), 2) * (loaded ? 0.7 : 1)};
+    for (const uint32_t index : *route)
+    {
+        const Wan::Link& link = wan.GetLinks()[index];
+        for (const Ptr<Port>& port : link.ports)
+        {
+            const uint64_t rate = std::max<uint64_t>(GetBitRate(port->GetDevice()), 1);
+            const Nanos frame = Scale(1s, 8 * bytes / static_cast<double>(rate));
+            trip.time = std::min(trip.time + link.delay +
+                                     Scale(std::max(frame, load.GetBurstTime(rate)), QUEUE_FRAMES),
+                                 LONGEST_TIME);
+            trip.chance *= (1 - port->GetLoss()) * (1 - load.GetLoad() / QUEUE_FRAMES);
+        }
+    }
+    trip.chance = std::pow(trip.chance, std::ceil(bytes / 1480));
+    return trip;
+}
+
+ScenarioExpectations::Outlook
+ScenarioExpectations::Assess(DomainId observer, DomainId subject)
+{
+    const Wan& wan = *m_network.GetWan();
+    const FederationPolicy& policy = m_hierarchy->policy;
+    const auto trip = MeasureRoundTrip(subject, observer);
+    const Nanos localBound = std::max(GetLocalBound(observer), GetLocalBound(subject));
+    Outlook outlook;
+
+    // What cannot arrive at all is overdue as soon as it could have arrived.
+    outlook.allowance = localBound;
+    for (const DomainId domain : {observer, subject})
+    {
+        if (auto silent = FindSilentDomain(domain); !silent.empty())
+        {
+            outlook.brokenAssumption = std::move(silent);
+            for (const HostId host : policy.GetCandidates(m_roster.GetHosts(domain)))
+            {
+                outlook.calmSince = std::max(outlook.calmSince, m_truth.GetLastChange(host));
+            }
+            return outlook;
+        }
+    }
+    outlook.calmSince = wan.GetLastChange();
+    if (trip ? trip->chance == 0 : wan.AreLinked(subject, observer))
+    {
+        outlook.allowance += wan.GetConvergenceDelay();
+        outlook.brokenAssumption =
+            Concat("the WAN stays connected, but nothing passes between domains ",
+                   subject,
+                   " and ",
+                   observer);
+        return outlook;
+    }
+
+    uint32_t widest = 0;
+    for (const DomainId domain : {observer, subject})
+    {
+        widest = std::max(widest, m_roster.GetHosts(domain).size);
+        for (const HostId host : m_roster.GetHosts(domain))
+        {
+            outlook.calmSince = std::max(outlook.calmSince, m_truth.GetLastChange(host));
+        }
+        if (outlook.brokenAssumption.empty())
+        {
+            outlook.brokenAssumption = ExplainChannelLoss(domain);
+        }
+    }
+    // The longest chain is: join, ask, learn of a forgotten incarnation, time it out, report.
+    constexpr int LOCAL_STEPS = 5;
+    constexpr int EXCHANGES = 3;
+    outlook.allowance = Scale(localBound, LOCAL_STEPS) + wan.GetConvergenceDelay();
+    if (!trip || m_network.GetGraph() == nullptr)
+    {
+        outlook.allowance += m_horizon;
+        return outlook;
+    }
+    const Nanos patience = policy.GetPatience(UINT32_MAX);
+    const double losses = trip->chance < 1 ? std::log(NEGLIGIBLE) / std::log1p(-trip->chance) : 0;
+    Nanos widening{};
+    for (uint32_t attempt = 0; policy.GetWidth(attempt) < widest; ++attempt)
+    {
+        widening += policy.GetPatience(attempt);
+    }
+    const Nanos pacing = 1ms * (m_roster.GetAllHosts().size / policy.burst);
+    outlook.allowance += std::min(Scale(patience + pacing, losses + 1), LONGEST_TIME) +
+                         std::min(Scale(trip->time + widening, EXCHANGES), LONGEST_TIME);
+    return outlook;
+}
+
+std::string
+ScenarioExpectations::ExplainChannelLoss(DomainId domain) const
+{
+    const NetDeviceContainer& devices = m_network.GetDomains()[domain].dedicated;
+    uint64_t lost = 0;
+    for (auto device = devices.Begin(); device != devices.End(); ++device)
+    {
+        lost += Port::Of(*device)->GetLostFrames();
+    }
+    const auto& detector = m_hierarchy->detectors[m_roster.GetHosts(domain).first];
+    const uint32_t borne = detector->GetSynchrony().maxLostFrames;
+    return lost <= borne ? ""
+                         : Concat("the dedicated channel loses at most ",
+                                  borne,
+                                  " frames in a row, but that of domain ",
+                                  domain,
+                                  " lost ",
+                                  lost,
+                                  " at random");
+}
+
+std::string
+ScenarioExpectations::ExplainMistake(HostId observer, HostId subject)
+{
+    if (!m_hierarchy)
+    {
+        return "";
+    }
+    const DomainDetector& detector = *m_hierarchy->detectors[observer];
+    if (const Nanos safe = detector.GetBounds().timeout; detector.GetTimeout() < safe)
+    {
+        return Concat("the timeout is at least ",
+                      FormatTime(safe),
+                      ", but it is set to ",
+                      FormatTime(detector.GetTimeout()));
+    }
+    const double maxDrift = detector.GetSynchrony().maxDrift;
+    for (const HostId host : {observer, subject})
+    {
+        const double drift = m_hierarchy->detectors[host]->GetHost().GetClock().GetDrift();
+        if (std::abs(drift) > maxDrift)
+        {
+            return Concat("clocks drift by at most ",
+                          maxDrift,
+                          ", but host ",
+                          host,
+                          "'s does by ",
+                          drift);
+        }
+    }
+    return ExplainChannelLoss(m_roster.GetDomain(observer));
+}
+
+} // namespace ns3::ft

@@ -1,0 +1,124 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "ft-cross-traffic.h"
+
+#include "ns3/channel.h"
+#include "ns3/double.h"
+#include "ns3/ft-time.h"
+#include "ns3/ft-wan.h"
+#include "ns3/ipv4-l3-protocol.h"
+
+namespace ns3::ft
+{
+
+NS_OBJECT_ENSURE_REGISTERED(CrossTraffic);
+
+TypeId
+CrossTraffic::GetTypeId()
+{
+    static TypeId tid =
+        TypeId("ns3::ft::CrossTraffic")
+            .SetParent<Object>()
+            .SetGroupName("FaultTolerance")
+            .AddConstructor<CrossTraffic>()
+            .AddAttribute("Load",
+                          "The share of each data LAN and WAN link that is filled.",
+                          DoubleValue(0),
+                          MakeDoubleAccessor(&CrossTraffic::m_load),
+                          MakeDoubleChecker<double>(0, 1))
+            .AddAttribute("Burst",
+                          "How long a burst holds its link; never less than 1,500 bytes do.",
+                          TimeValue(MilliSeconds(1)),
+                          MakeTimeAccessor(&CrossTraffic::m_burst),
+                          MakeTimeChecker(Time(), Seconds(1)));
+    return tid;
+}
+
+CrossTraffic::CrossTraffic()
+    : m_gaps(CreateObject<ExponentialRandomVariable>())
+{
+}
+
+void
+CrossTraffic::DoDispose()
+{
+    m_sources.clear();
+    Object::DoDispose();
+}
+
+int64_t
+CrossTraffic::AssignStreams(int64_t stream)
+{
+    m_gaps->SetStream(stream);
+    return 1;
+}
+
+double
+CrossTraffic::GetLoad() const
+{
+    return m_load;
+}
+
+Nanos
+CrossTraffic::GetBurstTime(uint64_t bitsPerSecond) const
+{
+    constexpr double FEWEST_BYTES = 1500;
+    constexpr double MOST_BYTES = 1 << 24;
+    if (m_load == 0 || bitsPerSecond == 0)
+    {
+        return {};
+    }
+    const Nanos second = std::chrono::seconds(1);
+    const double byteTime = 8 / static_cast<double>(bitsPerSecond);
+    return std::clamp(ToNanos(m_burst),
+                      Scale(second, FEWEST_BYTES * byteTime),
+                      Scale(second, MOST_BYTES * byteTime));
+}
+
+void
+CrossTraffic::Fill(Ptr<NetDevice> device)
+{
+    const uint64_t rate = GetBitRate(device);
+    const Nanos burst = GetBurstTime(rate);
+    if (burst == Nanos(0))
+    {
+        return;
+    }
+    for (std::size_t i = 0; i < device->GetChannel()->GetNDevices(); ++i)
+    {
+        Port::Of(device->GetChannel()->GetDevice(i));
+    }
+    const auto bytes =
+        static_cast<uint32_t>(ToTime(burst).GetSeconds() * static_cast<double>(rate) / 8);
+    m_sources.push_back({Port::Of(device), bytes, Scale(burst, 1 / m_load)});
+    // The first draw waits for the start, so that AssignStreams can come first.
+    Simulator::ScheduleWithContext(device->GetNode()->GetId(),
+                                   Time(),
+                                   &CrossTraffic::Wait,
+                                   this,
+                                   &m_sources.back());
+}
+
+void
+CrossTraffic::Wait(const Source* source)
+{
+    Simulator::Schedule(ToTime(Scale(source->meanGap, m_gaps->GetValue(1, 0))),
+                        &CrossTraffic::Send,
+                        this,
+                        source);
+}
+
+void
+CrossTraffic::Send(const Source* source)
+{
+    if (source->port->IsOn())
+    {
+        const auto burst = Create<Packet>(source->bytes);
+        burst->AddPacketTag(FillerTag());
+        const Ptr<NetDevice> device = source->port->GetDevice();
+        device->Send(burst, device->GetBroadcast(), Ipv4L3Protocol::PROT_NUMBER);
+    }
+    Wait(source);
+}
+
+} // namespace ns3::ft

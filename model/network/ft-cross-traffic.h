@@ -1,0 +1,56 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef FT_CROSS_TRAFFIC_H
+#define FT_CROSS_TRAFFIC_H
+
+#include "ns3/ft-nanos.h"
+#include "ns3/ft-port.h"
+#include "ns3/nstime.h"
+
+#include <deque>
+
+namespace ns3::ft
+{
+
+/**
+ * Other people's traffic: Poisson bursts that fill a share of a link, and compete for its queue.
+ *
+ * A burst travels as one long frame, so that a 10 Gb/s link costs no more to fill than a slow one.
+ */
+class CrossTraffic : public Object
+{
+  public:
+    static TypeId GetTypeId();
+    CrossTraffic();
+
+    /** Fills the channel of a CSMA or point-to-point device, from that device. */
+    void Fill(Ptr<NetDevice> device);
+    int64_t AssignStreams(int64_t stream);
+
+    double GetLoad() const;
+    /** How long one burst holds a link of this rate; 0 if there is no load. */
+    Nanos GetBurstTime(uint64_t bitsPerSecond) const;
+
+  protected:
+    void DoDispose() override;
+
+  private:
+    struct Source
+    {
+        Ptr<Port> port;
+        uint32_t bytes = 0;
+        Nanos meanGap{};
+    };
+
+    void Wait(const Source* source);
+    void Send(const Source* source);
+
+    std::deque<Source> m_sources;
+    Ptr<ExponentialRandomVariable> m_gaps;
+    double m_load = 0;
+    Time m_burst;
+};
+
+} // namespace ns3::ft
+
+#endif // FT_CROSS_TRAFFIC_H

@@ -1,0 +1,182 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "ft-domain-routing.h"
+
+#include "ns3/arp-cache.h"
+#include "ns3/ipv4-interface.h"
+#include "ns3/ipv4-l3-protocol.h"
+#include "ns3/ipv4-route.h"
+#include "ns3/output-stream-wrapper.h"
+
+namespace ns3::ft
+{
+
+NS_OBJECT_ENSURE_REGISTERED(DomainRouting);
+
+TypeId
+DomainRouting::GetTypeId()
+{
+    static TypeId tid = TypeId("ns3::ft::DomainRouting")
+                            .SetParent<Ipv4RoutingProtocol>()
+                            .SetGroupName("FaultTolerance");
+    return tid;
+}
+
+DomainRouting::DomainRouting(std::shared_ptr<const AddressPlan> plan,
+                             DomainId domain,
+                             uint32_t station,
+                             Ptr<NetDevice> lan,
+                             Ptr<Wan> wan)
+    : m_plan(std::move(plan)),
+      m_domain(domain),
+      m_address(m_plan->GetAddress(domain, station)),
+      m_lan(lan),
+      m_wan(wan)
+{
+}
+
+void
+DomainRouting::SetIpv4(Ptr<Ipv4> ip)
+{
+    m_ip = PeekPointer(DynamicCast<Ipv4L3Protocol>(ip));
+}
+
+void
+DomainRouting::DoDispose()
+{
+    m_lan = nullptr;
+    m_wan = nullptr;
+    Ipv4RoutingProtocol::DoDispose();
+}
+
+bool
+DomainRouting::IsForEveryone(Ipv4Address destination) const
+{
+    return destination.IsBroadcast() || destination.IsMulticast() ||
+           destination == m_address.GetSubnetDirectedBroadcast(m_plan->GetMask());
+}
+
+Ipv4Address
+DomainRouting::Resolve(uint32_t station)
+{
+    // ARP would delay and drop packets, and remember a crashed neighbour as dead for 100 s.
+    const Ipv4Address address = m_plan->GetAddress(m_domain, station);
+    const Ptr<ArpCache> cache =
+        m_ip->GetInterface(m_ip->GetInterfaceForDevice(m_lan))->GetArpCache();
+    if (cache->Lookup(address) == nullptr)
+    {
+        ArpCache::Entry* entry = cache->Add(address);
+        entry->SetMacAddress(m_plan->stations[m_domain][station]);
+        entry->MarkPermanent();
+    }
+    return address;
+}
+
+Ptr<Ipv4Route>
+DomainRouting::MakeRoute(Ipv4Address destination, Ptr<NetDevice> via, Ipv4Address gateway) const
+{
+    auto route = Create<Ipv4Route>();
+    route->SetSource(m_address);
+    route->SetDestination(destination);
+    route->SetGateway(gateway);
+    route->SetOutputDevice(via);
+    return route;
+}
+
+Ptr<Ipv4Route>
+DomainRouting::FindRoute(Ipv4Address destination)
+{
+    const uint32_t offset = destination.Get() - AddressPlan::BASE;
+    const uint32_t domain = offset >> m_plan->hostBits;
+    const uint32_t station = (offset & ~m_plan->GetMask().Get()) - 1;
+    if (domain >= m_plan->stations.size() || station >= m_plan->stations[domain].size())
+    {
+        return nullptr;
+    }
+    if (domain == m_domain || !m_wan)
+    {
+        return MakeRoute(destination, m_lan, Resolve(domain == m_domain ? station : 0));
+    }
+    const Ptr<NetDevice> link = m_wan->GetNextHop(m_domain, domain);
+    return link ? MakeRoute(destination, link, Ipv4Address::GetAny()) : nullptr;
+}
+
+Ptr<Ipv4Route>
+DomainRouting::RouteOutput(Ptr<Packet> /*packet*/,
+                           const Ipv4Header& header,
+                           Ptr<NetDevice> /*wanted*/,
+                           Socket::SocketErrno& error)
+{
+    const Ipv4Address destination = header.GetDestination();
+    const Ipv4Address direct = Ipv4Address::GetAny();
+    Ptr<Ipv4Route> route;
+    if (destination == m_address || destination == Ipv4Address::GetLoopback())
+    {
+        route = MakeRoute(destination, m_ip->GetNetDevice(0), direct);
+    }
+    else
+    {
+        route = IsForEveryone(destination) ? MakeRoute(destination, m_lan, direct)
+                                           : FindRoute(destination);
+    }
+    error = route ? Socket::ERROR_NOTERROR : Socket::ERROR_NOROUTETOHOST;
+    return route;
+}
+
+bool
+DomainRouting::RouteInput(Ptr<const Packet> packet,
+                          const Ipv4Header& header,
+                          Ptr<const NetDevice> from,
+                          RouteInputParameter<3> forward,
+                          RouteInputParameter<4> /*multicast*/,
+                          RouteInputParameter<5> deliver,
+                          RouteInputParameter<6> /*fail*/)
+{
+    const Ipv4Address destination = header.GetDestination();
+    if (destination == m_address || destination == Ipv4Address::GetLoopback() ||
+        IsForEveryone(destination))
+    {
+        deliver(packet, header, m_ip->GetInterfaceForDevice(from));
+        return true;
+    }
+    const Ptr<Ipv4Route> route = m_wan ? FindRoute(destination) : nullptr;
+    if (!route)
+    {
+        return false;
+    }
+    if (from == m_lan)
+    {
+        forward(route, packet, header);
+    }
+    else if (route->GetOutputDevice() != m_lan)
+    {
+        Ipv4Header transit = header;
+        transit.SetTtl(header.GetTtl() + 1);
+        forward(route, packet, transit);
+    }
+    else if (const auto jitter = m_wan->DrawCrossing(); jitter && jitter->IsZero())
+    {
+        forward(route, packet, header);
+    }
+    else if (jitter)
+    {
+        RunAfter(*jitter, [forward, route, packet, header] { forward(route, packet, header); });
+    }
+    return true;
+}
+
+void
+DomainRouting::PrintRoutingTable(Ptr<OutputStreamWrapper> stream, Time::Unit /*unit*/) const
+{
+    std::ostream& out = *stream->GetStream();
+    out << m_address << " in domain " << m_domain << '\n';
+    for (DomainId domain; m_wan && domain < m_plan->stations.size(); ++domain)
+    {
+        if (const Ptr<NetDevice> link = m_wan->GetNextHop(m_domain, domain))
+        {
+            out << "  domain " << domain << " through device " << link->GetIfIndex() << '\n';
+        }
+    }
+}
+
+} // namespace ns3::ft

@@ -1,0 +1,117 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef FT_WAN_H
+#define FT_WAN_H
+
+#include "ns3/ft-nanos.h"
+#include "ns3/ft-port.h"
+#include "ns3/node.h"
+#include "ns3/nstime.h"
+
+#include <array>
+#include <optional>
+#include <vector>
+
+namespace ns3::ft
+{
+
+/** The data rate of a CSMA or point-to-point device in bit/s; 0 for any other. */
+uint64_t GetBitRate(Ptr<NetDevice> device);
+
+/**
+ * The routers and the links between them: their faults, and the routes around those.
+ *
+ * Routes are the paths of least delay. They stand in for a link-state protocol that sends no
+ * packets, and follow a fault after the ConvergenceDelay. Vertex d is the router of domain d.
+ */
+class Wan : public Object
+{
+  public:
+    /** A link with the ports at its two ends. */
+    struct Link
+    {
+        std::array<uint32_t, 2> ends{};
+        std::array<Ptr<Port>, 2> ports;
+        Nanos delay{};
+        bool cut = false;
+        bool routed = true; //!< whether the routes believe that it works
+    };
+
+    static TypeId GetTypeId();
+    Wan();
+
+    /** Adds the next vertex. The router may be null if it is unknown. */
+    uint32_t AddRouter(Ptr<Node> router);
+    void AddLink(uint32_t a, uint32_t b, Ptr<NetDevice> atA, Ptr<NetDevice> atB);
+    /** Adds the links, and further routers, that two-ended channels join to the known routers. */
+    void Discover();
+    int64_t AssignStreams(int64_t stream);
+
+    uint32_t GetVertexCount() const;
+    Ptr<Node> GetRouter(uint32_t vertex) const;
+    const std::vector<Link>& GetLinks() const;
+    /** The indices of the links at a vertex. */
+    const std::vector<uint32_t>& GetLinksAt(uint32_t vertex) const;
+    /** The indices of the links between two vertices. */
+    std::vector<uint32_t> FindLinks(uint32_t a, uint32_t b) const;
+
+    void SetLinkUp(uint32_t a, uint32_t b, bool up);
+    /** Sets the chance that a frame from one end is lost before the other. */
+    void SetLinkLoss(uint32_t from, uint32_t to, double chance);
+    void SetRouterUp(uint32_t vertex, bool up);
+    /** Cuts all links of a vertex, or heals them; a link that is down itself stays down. */
+    void SetPartitioned(uint32_t vertex, bool partitioned);
+    bool IsRouterUp(uint32_t vertex) const;
+    /** When a link or a router last changed. */
+    Nanos GetLastChange() const;
+
+    /** The device through which a router sends towards another; null if there is no route. */
+    Ptr<NetDevice> GetNextHop(uint32_t from, uint32_t to);
+    /** The links of the route between two vertices, if there is one. */
+    std::optional<std::vector<uint32_t>> GetRoute(uint32_t from, uint32_t to);
+    /** Whether two vertices would be joined if nothing had failed. */
+    bool AreLinked(uint32_t a, uint32_t b) const;
+    /** Draws the fate of a packet that has crossed: its extra delay, or nothing if it is lost. */
+    std::optional<Time> DrawCrossing();
+
+    double GetLoss() const;
+    Nanos GetJitter() const;
+    Nanos GetConvergenceDelay() const;
+
+  protected:
+    void DoDispose() override;
+
+  private:
+    static constexpr uint32_t NO_LINK = UINT32_MAX;
+
+    struct Site
+    {
+        Ptr<Node> router;
+        std::vector<uint32_t> links;
+        bool up = true;
+        bool partitioned = false;
+        std::vector<uint32_t> routesHere; //!< each vertex's first link; worked out on first use
+    };
+
+    std::vector<uint32_t> FindRoutesTo(uint32_t vertex, bool ignoreFaults) const;
+    uint32_t GetFarEnd(uint32_t link, uint32_t near) const;
+    Ptr<Port> GetPort(uint32_t link, uint32_t end) const;
+    uint32_t GetFirstLink(uint32_t from, uint32_t to);
+    void Refresh(const std::vector<uint32_t>& links);
+    void Converge(const std::vector<std::pair<uint32_t, bool>>& linkStates);
+
+    std::vector<Site> m_sites;
+    std::vector<Link> m_links;
+    Nanos m_lastChange{};
+    bool m_discovered = false;
+    bool m_usesGlobalRouting = false;
+    Ptr<UniformRandomVariable> m_random;
+
+    double m_loss = 0;
+    Time m_jitter;
+    Time m_convergenceDelay;
+};
+
+} // namespace ns3::ft
+
+#endif // FT_WAN_H

@@ -1,0 +1,256 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "ft-table.h"
+
+#include "ns3/ft-error.h"
+#include "ns3/ft-text.h"
+
+#include <boost/algorithm/string/join.hpp>
+
+#include <algorithm>
+#include <optional>
+
+namespace ns3::ft
+{
+
+namespace
+{
+
+using Row = std::vector<std::string>;
+
+/** Cuts text into rows of trimmed cells. A quoted cell may hold separators and line breaks. */
+class RowScanner
+{
+  public:
+    RowScanner(std::string_view text, char separator)
+        : m_rest(text),
+          m_separator(separator)
+    {
+    }
+
+    /** Fills in the next row, without its empty last cells; false at the end of the text. */
+    bool Next(Row& row)
+    {
+        row.clear();
+        m_line = m_nextLine;
+        if (m_rest.empty())
+        {
+            return false;
+        }
+        const bool comment = m_rest.front() == '#';
+        std::string cell;
+        bool quoted = false;
+        for (char c = Take(); c != '\n' || quoted; c = Take())
+        {
+            if (quoted && m_rest.empty() && c != '"')
+            {
+                Refuse("a quote is never closed; the file may be cut off");
+            }
+            if (c == '"' && quoted && !m_rest.empty() && m_rest.front() == '"')
+            {
+                cell += Take();
+            }
+            else if (c == '"' && !comment && (quoted || Trim(cell).empty()))
+            {
+                quoted = !quoted;
+            }
+            else if (quoted || !IsSeparator(c))
+            {
+                cell += c;
+            }
+            else if (m_separator != ' ' || !cell.empty())
+            {
+                row.emplace_back(Trim(cell));
+                cell.clear();
+            }
+        }
+        row.emplace_back(Trim(cell));
+        while (!row.empty() && row.back().empty())
+        {
+            row.pop_back();
+        }
+        return true;
+    }
+
+    /** The line on which the last row began. */
+    std::size_t GetLine() const
+    {
+        return m_line;
+    }
+
+    char GetSeparator() const
+    {
+        return m_separator;
+    }
+
+  private:
+    bool IsSeparator(char c) const
+    {
+        return c == m_separator || (m_separator == ' ' && c == '\t');
+    }
+
+    /** The next character, with every kind of line end, and the end of the text, as a newline. */
+    char Take()
+    {
+        if (m_rest.empty())
+        {
+            return '\n';
+        }
+        const char c = m_rest.front();
+        m_rest.remove_prefix(m_rest.substr(0, 2) == "\r\n" ? 2 : 1);
+        if (c != '\r' && c != '\n')
+        {
+            return c;
+        }
+        ++m_nextLine;
+        return '\n';
+    }
+
+    std::string_view m_rest;
+    char m_separator;
+    std::size_t m_line = 1;
+    std::size_t m_nextLine = 1;
+};
+
+/** A column's name in lower case, without the mark of a header that is commented out. */
+std::string
+ColumnName(std::string_view cell)
+{
+    return Lower(Trim(cell.substr(cell.rfind('#', 0) == 0 ? 1 : 0)));
+}
+
+Row
+ColumnNames(Row row)
+{
+    std::transform(row.begin(), row.end(), row.begin(), ColumnName);
+    return row;
+}
+
+struct Header
+{
+    RowScanner scanner;
+    Row names;
+};
+
+/** Finds the first row that, with some separator, names every required column. */
+Header
+FindHeader(std::string_view text, const std::string& fileName, const Row& required)
+{
+    constexpr int LONGEST_TITLE = 1000;
+    std::string nearMiss;
+    for (const char separator : {',', ';', '\t', '|', ' '})
+    {
+        RowScanner scanner(text, separator);
+        Row row;
+        try
+        {
+            for (int rows = 0; rows < LONGEST_TITLE && scanner.Next(row); ++rows)
+            {
+                const Row names = ColumnNames(row);
+                Row missing;
+                std::copy_if(required.begin(),
+                             required.end(),
+                             std::back_inserter(missing),
+                             [&](const auto& name) {
+                                 return std::count(names.begin(), names.end(), name) == 0;
+                             });
+                if (missing.empty())
+                {
+                    return {scanner, names};
+                }
+                if (missing.size() == 1 && nearMiss.empty())
+                {
+                    nearMiss =
+                        Concat(':', scanner.GetLine(), ": the header has no column ", missing[0]);
+                }
+            }
+        }
+        catch (const InputError&)
+        {
+            // Quotes that make no sense with this separator may do so with the next.
+            continue;
+        }
+    }
+    Refuse(fileName,
+           nearMiss.empty() ? ":1: no header row with the columns " + boost::join(required, ", ")
+                            : nearMiss);
+}
+
+/** "2,5" is 2.5, but "1,500" may be a thousand and a half unless semicolons separate the cells. */
+void
+ReplaceDecimalComma(std::string& cell, char separator)
+{
+    const std::size_t comma = cell.find(',');
+    if (comma == std::string::npos || cell.find_first_not_of("0123456789+-") != comma ||
+        cell.find_first_of(".,", comma + 1) != std::string::npos)
+    {
+        return;
+    }
+    const std::size_t end = std::min(cell.find_first_not_of("0123456789", comma + 1), cell.size());
+    if (separator != ';' && end - comma == 4 && comma >= 1 && comma <= 3 && cell[0] != '0')
+    {
+        Refuse("the comma in ",
+               Quote(cell),
+               " may mark decimals or thousands; write a point, or no mark");
+    }
+    cell[comma] = '.';
+}
+
+} // namespace
+
+void
+ReadTable(std::string_view text,
+          const std::string& fileName,
+          const TableColumns& columns,
+          const RowHandler& handler)
+{
+    Header header = FindHeader(text, fileName, columns.required);
+    RowScanner& scanner = header.scanner;
+    const Row& names = header.names;
+    const auto place = [&] { return fileName + ':' + std::to_string(scanner.GetLine()); };
+
+    Row wanted = columns.required;
+    wanted.insert(wanted.end(), columns.optional.begin(), columns.optional.end());
+    std::vector<std::size_t> positions;
+    for (const std::string& name : wanted)
+    {
+        if (std::count(names.begin(), names.end(), name) > 1)
+        {
+            Refuse(place(), ": the header names the column ", name, " twice");
+        }
+        positions.push_back(std::find(names.begin(), names.end(), name) - names.begin());
+    }
+
+    Row row;
+    Row cells(wanted.size());
+    try
+    {
+        while (scanner.Next(row))
+        {
+            if (row.empty() || row[0].rfind('#', 0) == 0 || ColumnNames(row) == names)
+            {
+                continue;
+            }
+            if (row.size() > names.size())
+            {
+                Refuse("the row has ", row.size(), " cells and the header ", names.size());
+            }
+            for (std::size_t i = 0; i < cells.size(); ++i)
+            {
+                cells[i] = positions[i] < row.size() ? row[positions[i]] : "";
+                if (cells[i].empty() && i < columns.required.size())
+                {
+                    Refuse("the row has no ", wanted[i]);
+                }
+                ReplaceDecimalComma(cells[i], scanner.GetSeparator());
+            }
+            handler(place(), cells);
+        }
+    }
+    catch (const InputError& error)
+    {
+        Refuse(place(), ": ", error.what());
+    }
+}
+
+} // namespace ns3::ft

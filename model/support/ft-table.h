@@ -1,0 +1,37 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef FT_TABLE_H
+#define FT_TABLE_H
+
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace ns3::ft
+{
+
+/** The columns that a reader wants from a table, by their names in lower case. */
+struct TableColumns
+{
+    std::vector<std::string> required;
+    std::vector<std::string> optional;
+};
+
+/** Receives a row's place ("file:line") and its cells, required columns first. */
+using RowHandler = std::function<void(const std::string& place, std::vector<std::string>& cells)>;
+
+/**
+ * Reads a table of numbers and keywords as people and spreadsheets save it: commas, semicolons,
+ * tabs, bars or spaces between cells, any line ends, quotes, a title above the header, empty rows,
+ * comment rows, and columns in any order and letter case. Other columns are ignored. A decimal
+ * comma reaches the handler as a point. An InputError from the handler gets the row's place.
+ */
+void ReadTable(std::string_view text,
+               const std::string& fileName,
+               const TableColumns& columns,
+               const RowHandler& handler);
+
+} // namespace ns3::ft
+
+#endif // FT_TABLE_H

@@ -1,0 +1,234 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "ft-text.h"
+
+#include "ns3/ft-error.h"
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <charconv>
+#include <cmath>
+#include <cstring>
+#include <filesystem>
+#include <fstream>
+#include <iomanip>
+#include <map>
+
+namespace ns3::ft
+{
+
+namespace
+{
+
+using namespace std::chrono_literals;
+
+/** Reads the number that starts the text, and leaves the rest, trimmed. */
+bool
+TakeNumber(std::string_view& text, double& number)
+{
+    text = Trim(text);
+    if (!text.empty() && text.front() == '+')
+    {
+        text.remove_prefix(1);
+    }
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+    text = Trim(text.substr(end - text.data()));
+    return error == std::errc() && std::isfinite(number);
+}
+
+const std::map<std::string, Nanos> TIME_UNITS = {
+    {"ns", 1ns},     {"us", 1us},   {"\u00b5s", 1us}, {"\u03bcs", 1us}, {"ms", 1ms},
+    {"msec", 1ms},   {"s", 1s},     {"sec", 1s},      {"secs", 1s},     {"second", 1s},
+    {"seconds", 1s}, {"min", 1min}, {"mins", 1min},   {"minute", 1min}, {"minutes", 1min},
+    {"h", 1h},       {"hour", 1h},  {"hours", 1h},    {"d", 24h},       {"day", 24h},
+    {"days", 24h}};
+
+} // namespace
+
+double
+ParseNumber(std::string_view text)
+{
+    std::string_view rest = text;
+    double number = 0;
+    if (!TakeNumber(rest, number) || !rest.empty())
+    {
+        Refuse(Quote(text), " is not a number");
+    }
+    return number;
+}
+
+double
+ParseNumber(std::string_view text, double least, double most)
+{
+    const double number = ParseNumber(text);
+    if (number < least || number > most)
+    {
+        Refuse(std::setprecision(12), Quote(text), " is not between ", least, " and ", most);
+    }
+    return number;
+}
+
+uint32_t
+ParseCount(std::string_view text, uint32_t least, uint32_t most)
+{
+    const double number = ParseNumber(text, least, most);
+    if (number != std::floor(number))
+    {
+        Refuse(Quote(text), " is not a whole number");
+    }
+    return static_cast<uint32_t>(number);
+}
+
+double
+ParseShare(std::string_view text)
+{
+    text = Trim(text);
+    if (!text.empty() && text.back() == '%')
+    {
+        return ParseNumber(text.substr(0, text.size() - 1), 0, 100) / 100;
+    }
+    return ParseNumber(text, 0, 1);
+}
+
+Nanos
+ParseTime(std::string_view text, Nanos bareUnit)
+{
+    std::string_view suffix = text;
+    double number = 0;
+    const bool numeric = TakeNumber(suffix, number);
+    const auto unit = TIME_UNITS.find(Lower(suffix));
+    if (!numeric || (!suffix.empty() && unit == TIME_UNITS.end()))
+    {
+        Refuse(Quote(text), " is not a time; write a number and one of ns, us, ms, s, min, h, d");
+    }
+    if (number < 0)
+    {
+        Refuse(Quote(text), " is a negative time");
+    }
+    const long double nanos =
+        static_cast<long double>(number) * (suffix.empty() ? bareUnit : unit->second).count();
+    if (nanos > LONGEST_TIME.count())
+    {
+        Refuse(Quote(text), " is past the limit of 20 years");
+    }
+    return Nanos(std::llround(nanos));
+}
+
+std::string
+FormatTime(Nanos time)
+{
+    const auto in = [time](Nanos unit, const char* name) {
+        return Concat(std::setprecision(time < 1000s ? 4 : 9), time / (1.0 * unit), name);
+    };
+    return time >= 1s ? in(1s, " s") : time >= 1ms ? in(1ms, " ms") : in(1us, " us");
+}
+
+std::string
+FormatTimeExactly(Nanos time)
+{
+    for (const char* name : {"s", "ms", "us"})
+    {
+        if (const Nanos unit = TIME_UNITS.at(name); time % unit == 0s)
+        {
+            return Concat(time / unit, name);
+        }
+    }
+    return Concat(time.count(), "ns");
+}
+
+std::string
+FormatInstant(Nanos time)
+{
+    std::string text = Concat(time / 1s, '.', std::setw(9), std::setfill('0'), (time % 1s).count());
+    text.erase(text.find_last_not_of('0') + 1);
+    if (text.back() == '.')
+    {
+        text.pop_back();
+    }
+    return text + " s";
+}
+
+std::string
+Quote(std::string_view text)
+{
+    constexpr std::size_t LONGEST = 60;
+    std::string shown(text.substr(0, LONGEST));
+    std::replace_if(
+        shown.begin(),
+        shown.end(),
+        [](unsigned char c) { return std::iscntrl(c) != 0; },
+        '?');
+    return "'" + shown + (text.size() > LONGEST ? "...'" : "'");
+}
+
+std::string_view
+Trim(std::string_view text)
+{
+    // Spreadsheets and web pages pad with no-break spaces too.
+    for (std::size_t before = text.size() + 1; text.size() < before;)
+    {
+        before = text.size();
+        for (const std::string_view space : {" ", "\t", "\r", "\n", "\u00a0"})
+        {
+            if (text.substr(0, space.size()) == space)
+            {
+                text.remove_prefix(space.size());
+            }
+            if (text.size() >= space.size() && text.substr(text.size() - space.size()) == space)
+            {
+                text.remove_suffix(space.size());
+            }
+        }
+    }
+    return text;
+}
+
+std::string
+Lower(std::string_view text)
+{
+    std::string lower(text);
+    std::transform(lower.begin(), lower.end(), lower.begin(), [](unsigned char c) {
+        return static_cast<char>(std::tolower(c));
+    });
+    return lower;
+}
+
+std::string
+ReadTextFile(const std::string& path)
+{
+    constexpr std::size_t LARGEST = std::size_t{1} << 30;
+    std::error_code unknownSize;
+    const auto size = std::filesystem::file_size(path, unknownSize);
+    bool tooLarge = !unknownSize && size > LARGEST;
+
+    std::ifstream file(path, std::ios::binary);
+    std::string text;
+    std::array<char, 1 << 16> block{};
+    while (file && !tooLarge)
+    {
+        file.read(block.data(), block.size());
+        const std::string_view part(block.data(), file.gcount());
+        if (part.find('\0') != std::string_view::npos)
+        {
+            Refuse(path, ": not UTF-8 text; save it as plain text in UTF-8");
+        }
+        text += part;
+        tooLarge = text.size() > LARGEST;
+    }
+    if (tooLarge)
+    {
+        Refuse(path, ": larger than the limit of 1 GiB");
+    }
+    if (!file.eof())
+    {
+        Refuse(path, ": cannot be read: ", std::strerror(errno));
+    }
+    if (text.rfind("\ufeff", 0) == 0)
+    {
+        text.erase(0, 3);
+    }
+    return text;
+}
+
+} // namespace ns3::ft

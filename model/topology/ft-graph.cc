@@ -1,0 +1,186 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "ft-graph.h"
+
+#include "ns3/ft-error.h"
+#include "ns3/ft-text.h"
+
+#include <algorithm>
+#include <tuple>
+
+namespace ns3::ft
+{
+
+namespace
+{
+
+/** Fills in the distances within the source's piece, and returns the piece. */
+std::vector<uint32_t>
+Search(const std::vector<std::vector<uint32_t>>& neighbours,
+       uint32_t source,
+       std::vector<uint32_t>& hops)
+{
+    std::vector<uint32_t> reached{source};
+    hops.at(source) = 0;
+    for (std::size_t next = 0; next < reached.size(); ++next)
+    {
+        const uint32_t vertex = reached[next];
+        for (const uint32_t neighbour : neighbours[vertex])
+        {
+            if (hops[neighbour] == Graph::UNREACHABLE)
+            {
+                hops[neighbour] = hops[vertex] + 1;
+                reached.push_back(neighbour);
+            }
+        }
+    }
+    return reached;
+}
+
+} // namespace
+
+Graph::Graph(std::string name, std::vector<Vertex> vertices, std::vector<Edge> edges)
+    : m_name(std::move(name)),
+      m_vertices(std::move(vertices))
+{
+    if (m_vertices.empty())
+    {
+        Refuse(m_name, ": the topology has no nodes");
+    }
+    for (Edge& edge : edges)
+    {
+        if (edge.a > edge.b)
+        {
+            std::swap(edge.a, edge.b);
+        }
+        if (edge.b >= m_vertices.size())
+        {
+            Refuse(m_name, ": a link ends at vertex ", edge.b, ", which does not exist");
+        }
+    }
+    const auto key = [](const Edge& e) { return std::tuple(e.a, e.b, e.delay.value_or(NEVER)); };
+    std::sort(edges.begin(), edges.end(), [&](const Edge& x, const Edge& y) {
+        return key(x) < key(y);
+    });
+    for (const Edge& edge : edges)
+    {
+        if (!m_edges.empty() && m_edges.back().a == edge.a && m_edges.back().b == edge.b)
+        {
+            m_edges.back().bitsPerSecond =
+                std::max(m_edges.back().bitsPerSecond, edge.bitsPerSecond);
+        }
+        else if (edge.a != edge.b)
+        {
+            m_edges.push_back(edge);
+        }
+    }
+}
+
+const std::string&
+Graph::GetName() const
+{
+    return m_name;
+}
+
+const std::vector<Vertex>&
+Graph::GetVertices() const
+{
+    return m_vertices;
+}
+
+const std::vector<Edge>&
+Graph::GetEdges() const
+{
+    return m_edges;
+}
+
+std::vector<std::vector<uint32_t>>
+Graph::GetNeighbours() const
+{
+    std::vector<std::vector<uint32_t>> neighbours(m_vertices.size());
+    for (const Edge& edge : m_edges)
+    {
+        neighbours[edge.a].push_back(edge.b);
+        neighbours[edge.b].push_back(edge.a);
+    }
+    return neighbours;
+}
+
+std::vector<uint32_t>
+Graph::GetHopsFrom(uint32_t source) const
+{
+    std::vector<uint32_t> hops(m_vertices.size(), UNREACHABLE);
+    Search(GetNeighbours(), source, hops);
+    return hops;
+}
+
+std::vector<std::vector<uint32_t>>
+Graph::GetPieces() const
+{
+    const auto neighbours = GetNeighbours();
+    std::vector<uint32_t> hops(m_vertices.size(), UNREACHABLE);
+    std::vector<std::vector<uint32_t>> pieces;
+    for (uint32_t vertex = 0; vertex < m_vertices.size(); ++vertex)
+    {
+        if (hops[vertex] == UNREACHABLE)
+        {
+            auto& piece = pieces.emplace_back(Search(neighbours, vertex, hops));
+            std::sort(piece.begin(), piece.end());
+        }
+    }
+    std::stable_sort(pieces.begin(), pieces.end(), [](const auto& x, const auto& y) {
+        return x.size() > y.size();
+    });
+    return pieces;
+}
+
+Graph
+Graph::GetLargestPiece() const
+{
+    const auto pieces = GetPieces();
+    std::vector<uint32_t> position(m_vertices.size(), UNREACHABLE);
+    std::vector<Vertex> vertices;
+    for (const uint32_t vertex : pieces.front())
+    {
+        position[vertex] = vertices.size();
+        vertices.push_back(m_vertices[vertex]);
+    }
+    std::vector<Edge> edges;
+    for (const Edge& edge : m_edges)
+    {
+        if (position[edge.a] != UNREACHABLE)
+        {
+            edges.push_back({position[edge.a], position[edge.b], edge.delay, edge.bitsPerSecond});
+        }
+    }
+    return {m_name, std::move(vertices), std::move(edges)};
+}
+
+std::string
+Graph::DescribePieces() const
+{
+    constexpr std::size_t PIECES_SHOWN = 100;
+    constexpr std::size_t VERTICES_SHOWN = 4;
+    const auto pieces = GetPieces();
+    std::ostringstream text;
+    for (std::size_t p = 0; p < std::min(pieces.size(), PIECES_SHOWN); ++p)
+    {
+        const auto& piece = pieces[p];
+        text << "\n  piece " << p + 1 << ", " << piece.size()
+             << (piece.size() == 1 ? " vertex:" : " vertices:");
+        for (std::size_t v = 0; v < std::min(piece.size(), VERTICES_SHOWN); ++v)
+        {
+            const Vertex& vertex = m_vertices[piece[v]];
+            text << (v == 0 ? " " : ", ") << piece[v] << ' '
+                 << Quote(vertex.label.empty() ? vertex.id : vertex.label);
+        }
+        text << (piece.size() > VERTICES_SHOWN ? ", ..." : "");
+    }
+    if (pieces.size() > PIECES_SHOWN)
+    {
+        text << "\n  and " << pieces.size() - PIECES_SHOWN << " more";
+    }
+    return text.str();
+}
+
+} // namespace ns3::ft

@@ -1,0 +1,76 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef FT_GRAPH_H
+#define FT_GRAPH_H
+
+#include "ns3/ft-nanos.h"
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace ns3::ft
+{
+
+/** A place on the Earth, in degrees. */
+struct Coordinates
+{
+    double latitude = 0;
+    double longitude = 0;
+};
+
+/** A vertex of a topology. */
+struct Vertex
+{
+    std::string id;    //!< unique in its file
+    std::string label; //!< for people; may repeat or be empty
+    std::optional<Coordinates> coordinates;
+};
+
+/** An undirected link between two vertices, which are given by position. */
+struct Edge
+{
+    uint32_t a = 0;
+    uint32_t b = 0;
+    std::optional<Nanos> delay{};
+    uint64_t bitsPerSecond = 0; //!< 0 if unknown
+};
+
+/** A simple undirected graph: the plan of a network. */
+class Graph
+{
+  public:
+    /** The most vertices that a generator or a file may bring. */
+    static constexpr uint32_t MAX_VERTICES = 5'000'000;
+    /** What GetHopsFrom gives for a vertex in another piece. */
+    static constexpr uint32_t UNREACHABLE = UINT32_MAX;
+
+    /** Drops self loops, and merges parallel links into one with the best delay and rate. */
+    Graph(std::string name, std::vector<Vertex> vertices, std::vector<Edge> edges);
+
+    const std::string& GetName() const;
+    const std::vector<Vertex>& GetVertices() const;
+    /** The links, sorted, each with its lower end first. */
+    const std::vector<Edge>& GetEdges() const;
+
+    /** Breadth-first distances from one vertex to all. */
+    std::vector<uint32_t> GetHopsFrom(uint32_t source) const;
+    /** The connected pieces, largest first, each with its vertices in order. */
+    std::vector<std::vector<uint32_t>> GetPieces() const;
+    /** The largest piece alone, its vertices numbered anew in the same order. */
+    Graph GetLargestPiece() const;
+    /** The sizes of the pieces and some of their vertices, for a message. */
+    std::string DescribePieces() const;
+
+  private:
+    std::vector<std::vector<uint32_t>> GetNeighbours() const;
+
+    std::string m_name;
+    std::vector<Vertex> m_vertices;
+    std::vector<Edge> m_edges;
+};
+
+} // namespace ns3::ft
+
+#endif // FT_GRAPH_H

@@ -1,0 +1,45 @@
+# SPDX-License-Identifier: GPL-2.0-only
+#
+# The tests of the standalone build. Inside an ns-3 tree, test.py runs the suites.
+find_package(GTest)
+# Debian's own Python comes first, because that is where its pytest is.
+find_program(FT_PYTHON python3 HINTS /usr/bin)
+
+# ns-3 TestSuites: whole simulations.
+list(TRANSFORM ft_suites PREPEND ${ft_dir}/ OUTPUT_VARIABLE suite_sources)
+add_executable(ft-test-runner EXCLUDE_FROM_ALL ft-test-runner.cc ${suite_sources})
+target_link_libraries(ft-test-runner PRIVATE fault-tolerance)
+foreach(source ${ft_suites})
+  if(source MATCHES "/(ft-.*)-test-suite\\.cc$")
+    add_test(NAME suite/${CMAKE_MATCH_1} COMMAND ft-test-runner --suite=${CMAKE_MATCH_1} --verbose)
+  endif()
+endforeach()
+add_custom_target(tests DEPENDS ft-test-runner)
+
+# GoogleTest: the cores, readers and checkers, without a simulation.
+if(GTest_FOUND)
+  include(GoogleTest)
+  file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cc)
+  add_executable(ft-unit-tests EXCLUDE_FROM_ALL ${unit_sources})
+  target_link_libraries(ft-unit-tests PRIVATE fault-tolerance GTest::gmock GTest::gtest_main)
+  gtest_discover_tests(ft-unit-tests TEST_PREFIX unit/ DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
+  add_dependencies(tests ft-unit-tests)
+endif()
+
+# pytest: the programs, as users run them.
+file(GLOB program_tests CONFIGURE_DEPENDS programs/test_*.py)
+foreach(script ${program_tests})
+  get_filename_component(name ${script} NAME_WE)
+  add_test(NAME programs/${name} COMMAND ${FT_PYTHON} -m pytest -q -rs -p no:cacheprovider ${script})
+  set_tests_properties(programs/${name} PROPERTIES
+    ENVIRONMENT "FT_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY};PYTHONDONTWRITEBYTECODE=1")
+endforeach()
+
+# Each benchmark is a program: ./run ft-bench-NAME.
+file(GLOB benchmarks CONFIGURE_DEPENDS benchmark/ft-bench-*.cc)
+foreach(source ${benchmarks})
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(${name} EXCLUDE_FROM_ALL ${source})
+  target_link_libraries(${name} PRIVATE fault-tolerance)
+  add_dependencies(tests ${name})
+endforeach()
