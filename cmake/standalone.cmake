@@ -55,5 +55,6 @@ foreach(module core network internet csma point-to-point traffic-control)
   endif()
 endforeach()
 
+enable_testing()
 add_subdirectory(examples)
 add_subdirectory(test)

@@ -5,12 +5,13 @@
 #include "ns3/ft-error.h"
 
 #include <fcntl.h>
+#include <nlohmann/json.hpp>
 #include <sys/file.h>
 #include <unistd.h>
 
-#include <array>
 #include <cerrno>
 #include <fstream>
+#include <set>
 
 namespace ns3::ft
 {
@@ -20,16 +21,26 @@ namespace
 
 namespace fs = std::filesystem;
 
-/** Every file that a run may write. The summary marks a whole run: it goes first and comes last. */
-constexpr std::array RESULT_FILES = {"summary.json",
-                                     "events.csv",
-                                     "table1.csv",
-                                     "compare.csv",
-                                     "study.csv",
-                                     "tree.dot",
-                                     "dedicated.pcap",
-                                     "lan.pcap",
-                                     "wan.pcap"};
+using Json = nlohmann::ordered_json;
+
+/** The summary marks a whole run: it goes first and comes last. */
+constexpr const char* SUMMARY = "summary.json";
+
+/** The files of the run in a folder, by its summary's word. */
+std::vector<fs::path>
+ListLastRun(const fs::path& folder)
+{
+    const Json summary = Json::parse(std::ifstream(folder / SUMMARY), nullptr, false);
+    std::vector<fs::path> names;
+    for (const Json& name : summary.is_object() ? summary.value("files", Json()) : Json())
+    {
+        if (name.is_string())
+        {
+            names.push_back(fs::path(name.get<std::string>()).filename());
+        }
+    }
+    return names;
+}
 
 } // namespace
 
@@ -40,7 +51,7 @@ ResultFolder::ResultFolder(const std::string& path)
     try
     {
         fs::create_directories(m_path);
-        for (const char* name : RESULT_FILES)
+        for (const char* name : {SUMMARY, "events.csv"})
         {
             if (fs::is_directory(m_path / name))
             {
@@ -80,26 +91,38 @@ ResultFolder::GetStagingPath() const
 void
 ResultFolder::Commit(const std::string& summary)
 {
-    std::ofstream file(m_staging / RESULT_FILES[0], std::ios::binary);
-    file << summary;
-    file.close();
-    if (!file)
-    {
-        Refuse(m_path.string(), ": the summary could not be written; is the disk full?");
-    }
     try
     {
-        for (const char* name : RESULT_FILES)
+        std::set<std::string> names;
+        for (const fs::directory_entry& entry : fs::directory_iterator(m_staging))
         {
-            fs::remove(m_path / name);
+            names.insert(entry.path().filename().string());
         }
-        for (auto name = RESULT_FILES.rbegin(); name != RESULT_FILES.rend(); ++name)
+        Json json = Json::parse(summary);
+        json["files"] = names;
+        std::ofstream file(m_staging / SUMMARY, std::ios::binary);
+        file << json.dump(2) << '\n';
+        file.close();
+        if (!file)
         {
-            if (fs::exists(m_staging / *name))
+            Refuse(m_path.string(), ": the summary could not be written; is the disk full?");
+        }
+
+        std::vector<fs::path> outdated = ListLastRun(m_path);
+        outdated.insert(outdated.begin(), SUMMARY);
+        outdated.insert(outdated.end(), names.begin(), names.end());
+        for (const fs::path& name : outdated)
+        {
+            if (!fs::is_directory(m_path / name))
             {
-                fs::rename(m_staging / *name, m_path / *name);
+                fs::remove(m_path / name);
             }
         }
+        for (const std::string& name : names)
+        {
+            fs::rename(m_staging / name, m_path / name);
+        }
+        fs::rename(m_staging / SUMMARY, m_path / SUMMARY);
     }
     catch (const fs::filesystem_error& error)
     {
