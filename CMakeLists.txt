@@ -29,7 +29,8 @@ if(COMMAND build_lib)
     SOURCE_FILES ${ft_sources}
     HEADER_FILES ${ft_headers}
     LIBRARIES_TO_LINK ${libcore} ${libnetwork} ${libinternet} ${libcsma} ${libpoint-to-point}
-                      ${libtraffic-control} ${LIBXML2_LIBRARIES}
+                      ${libtraffic-control} ${libwifi} ${libmobility} ${libpropagation}
+                      ${LIBXML2_LIBRARIES}
     TEST_SOURCES ${ft_suites})
   set(ft_ns3_version ${NS3_VER})
 else()
