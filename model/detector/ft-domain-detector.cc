@@ -2,6 +2,7 @@
 
 #include "ft-domain-detector.h"
 
+#include "ns3/channel.h"
 #include "ns3/double.h"
 #include "ns3/uinteger.h"
 
@@ -47,7 +48,10 @@ DomainDetector::GetTypeId()
 }
 
 DomainDetector::DomainDetector()
-    : m_deadlineTimer(this, [this] { CheckDeadlines(); })
+    : m_deadlineTimer(
+          this,
+          [this] { return m_core->GetNextDeadline(); },
+          [this] { OnDeadline(); })
 {
 }
 
@@ -100,7 +104,10 @@ DomainDetector::SetJoining(bool joining)
 void
 DomainDetector::DoInitialize()
 {
-    GetHost().SetStallLimit(GetSynchrony().maxStall);
+    const Nanos maxStall = GetSynchrony().maxStall;
+    GetHost().SetStallLimit(maxStall);
+    // A heartbeat on time comes at least maxStall before its deadline.
+    m_deadlineTimer.Join(TimerPool::Of(GetDevice()->GetChannel()), maxStall / 2);
     FailureDetector::DoInitialize();
 }
 
@@ -109,7 +116,7 @@ DomainDetector::StartWatching()
 {
     m_heartbeatsSent = 0;
     m_core.emplace(GetScope(), GetHost().GetId(), GetTimeout(), GetHost().Now());
-    m_deadlineTimer.SetAt(m_core->GetNextDeadline());
+    m_deadlineTimer.Start();
 }
 
 Heartbeat
@@ -148,35 +155,23 @@ DomainDetector::FinishBroadcast()
 }
 
 void
-DomainDetector::CheckDeadlines()
+DomainDetector::OnDeadline()
 {
-    // One timer serves all peers. Heartbeats move deadlines and never touch it, so most of the
-    // time it finds nothing due.
-    const Nanos next = m_core->GetNextDeadline();
-    const Nanos now = GetHost().Now();
-    if (next > now)
+    if (IsDeviceAlive())
     {
-        m_deadlineTimer.SetAt(next);
-    }
-    else if (!IsDeviceAlive())
-    {
-        GetHost().Crash(CrashCause::NO_LEASE);
+        m_core->Expire(GetHost().Now());
+        PublishUpdates();
     }
     else
     {
-        m_core->Expire(now);
-        PublishUpdates();
+        GetHost().Crash(CrashCause::NO_LEASE);
     }
 }
 
 void
 DomainDetector::PublishUpdates()
 {
-    // New deadlines are never earlier than old ones.
-    if (!m_deadlineTimer.IsSet())
-    {
-        m_deadlineTimer.SetAt(m_core->GetNextDeadline());
-    }
+    m_deadlineTimer.Start();
     for (const PeerUpdate& update : m_core->TakeUpdates())
     {
         if (update.news)

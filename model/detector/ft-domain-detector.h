@@ -6,6 +6,7 @@
 #include "ns3/ft-failure-detector.h"
 #include "ns3/ft-heartbeat-bounds.h"
 #include "ns3/ft-heartbeat-core.h"
+#include "ns3/ft-moving-timer.h"
 #include "ns3/packet.h"
 
 #include <optional>
@@ -89,11 +90,11 @@ class DomainDetector : public FailureDetector
     void FinishBroadcast();
 
   private:
-    void CheckDeadlines();
+    void OnDeadline();
     void PublishUpdates();
 
     std::optional<HeartbeatCore> m_core;
-    HostTimer m_deadlineTimer;
+    MovingTimer m_deadlineTimer;
     DomainListener* m_listener = nullptr;
     uint64_t m_heartbeatsSent = 0;
     bool m_joining = false;

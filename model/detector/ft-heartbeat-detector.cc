@@ -41,6 +41,7 @@ HeartbeatDetector::SetDevice(Ptr<NetDevice> device)
     m_everyone = device->GetBroadcast();
     m_device->SetReceiveCallback(MakeCallback(&HeartbeatDetector::Receive, this));
     m_port = Port::Of(device);
+    m_port->ExpectNoFiller();
     m_port->TraceConnectWithoutContext("Sent", MakeCallback(&HeartbeatDetector::OnSent, this));
 }
 

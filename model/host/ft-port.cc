@@ -78,7 +78,9 @@ Port::DoInitialize()
     if (m_device->GetAttributeFailSafe("ReceiveErrorModel", value))
     {
         m_ownErrorModel = value.Get<ErrorModel>();
-        m_device->SetAttribute("ReceiveErrorModel", PointerValue(CreateObject<Gate>(this)));
+        m_gate = CreateObject<Gate>(this);
+        m_device->SetAttribute("ReceiveErrorModel", PointerValue(m_gate));
+        UpdateGate();
     }
     if (m_device->GetAttributeFailSafe("TxQueue", value) && value.Get<Queue<Packet>>())
     {
@@ -115,6 +117,7 @@ Port::SetOutage(Outage reason, bool present)
     {
         return;
     }
+    UpdateGate();
     // Not SetSendEnable: a CSMA device that is disabled during a backoff never sends again.
     if (const auto csma = DynamicCast<CsmaNetDevice>(GetDevice()))
     {
@@ -140,6 +143,23 @@ Port::SetInterfaceUp(bool up)
 }
 
 void
+Port::ExpectNoFiller()
+{
+    m_expectsFiller = false;
+}
+
+void
+Port::UpdateGate()
+{
+    const bool needed =
+        m_expectsFiller || m_ownErrorModel || m_loss > 0 || !IsOn() || !m_cutFrames.empty();
+    if (const auto csma = DynamicCast<CsmaNetDevice>(GetDevice()); csma && m_gate)
+    {
+        csma->SetReceiveErrorModel(needed ? m_gate : nullptr);
+    }
+}
+
+void
 Port::SwitchOff()
 {
     m_frameIntact = false;
@@ -161,6 +181,7 @@ Port::SetLoss(double chance, Ptr<UniformRandomVariable> random)
 {
     m_loss = chance;
     m_random = random;
+    UpdateGate();
 }
 
 double
@@ -197,6 +218,7 @@ Port::OnTransmitted(Ptr<const Packet> frame)
         if (PeekPointer(receiver) != this && (receiver->IsOn() || m_device->IsPointToPoint()))
         {
             receiver->m_cutFrames.push_back(frame->GetUid());
+            receiver->UpdateGate();
         }
     }
 }
@@ -210,6 +232,7 @@ Port::Drops(const Ptr<Packet>& frame)
         if (cut != m_cutFrames.end())
         {
             m_cutFrames.erase(cut);
+            UpdateGate();
             return true;
         }
     }

@@ -45,6 +45,8 @@ class Port : public Object
         return m_outages == 0;
     }
 
+    /** Says that no filler will come, so that frames need no check until something goes wrong. */
+    void ExpectNoFiller();
     /** Loses each arriving frame with a chance. */
     void SetLoss(double chance, Ptr<UniformRandomVariable> random);
     double GetLoss() const;
@@ -58,6 +60,7 @@ class Port : public Object
   private:
     class Gate;
 
+    void UpdateGate();
     void SwitchOff();
     void SetInterfaceUp(bool up);
     bool Drops(const Ptr<Packet>& frame);
@@ -66,9 +69,11 @@ class Port : public Object
 
     uint8_t m_outages = 0;
     bool m_frameIntact = true;
+    bool m_expectsFiller = true;
     double m_loss = 0;
     std::vector<uint64_t> m_cutFrames; //!< uids of frames on the way here whose sender died
     Ptr<ErrorModel> m_ownErrorModel;
+    Ptr<ErrorModel> m_gate; //!< null before the start, or if the device takes no error model
     Ptr<UniformRandomVariable> m_random;
     uint64_t m_lostFrames = 0;
     NetDevice* m_device = nullptr;

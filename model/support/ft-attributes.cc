@@ -45,6 +45,11 @@ Validate(TypeId type, const std::string& name, const AttributeValue& value)
     }
     else
     {
+        if (kind == "ns3::PointerValue")
+        {
+            FindSubtype(text->Get().substr(0, text->Get().find('[')),
+                        dynamic_cast<const PointerChecker&>(checker).GetPointeeTypeId());
+        }
         valid = checker.CreateValidValue(value);
     }
     if (!valid)

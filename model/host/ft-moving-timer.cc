@@ -1,0 +1,116 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "ft-moving-timer.h"
+
+#include "ns3/ft-compat.h"
+
+namespace ns3::ft
+{
+
+NS_OBJECT_ENSURE_REGISTERED(TimerPool);
+
+TypeId
+TimerPool::GetTypeId()
+{
+    static TypeId tid =
+        TypeId("ns3::ft::TimerPool").SetParent<Object>().SetGroupName("FaultTolerance");
+    return tid;
+}
+
+Ptr<TimerPool>
+TimerPool::Of(Ptr<Object> owner)
+{
+    if (!owner->GetObject<TimerPool>())
+    {
+        owner->AggregateObject(CreateObject<TimerPool>());
+    }
+    return owner->GetObject<TimerPool>();
+}
+
+void
+TimerPool::WakeBy(Nanos trueTime)
+{
+    if (trueTime < m_wake)
+    {
+        m_event.Cancel();
+        m_wake = trueTime;
+        m_event = Simulator::Schedule(ToTime(std::max(trueTime - TrueNow(), Nanos(0))),
+                                      &TimerPool::Poll,
+                                      this);
+    }
+}
+
+void
+TimerPool::Poll()
+{
+    const Nanos now = TrueNow();
+    Nanos next = NEVER;
+    for (MovingTimer* timer : m_timers)
+    {
+        next = std::min(next, timer->Poll(now));
+    }
+    m_wake = NEVER;
+    WakeBy(next);
+}
+
+MovingTimer::MovingTimer(HostApplication* owner,
+                         std::function<Nanos()> deadline,
+                         std::function<void()> action)
+    : Volatile(owner),
+      m_deadline(std::move(deadline)),
+      m_action(std::move(action)),
+      m_exact(owner, [this] { Fire(); })
+{
+}
+
+void
+MovingTimer::Join(Ptr<TimerPool> pool, Nanos nearness)
+{
+    m_pool = pool;
+    m_nearness = nearness;
+    pool->m_timers.push_back(this);
+}
+
+void
+MovingTimer::Start()
+{
+    if (!m_pooled && !m_exact.IsSet() && GetOwner().IsRunning())
+    {
+        m_pooled = true;
+        m_pool->WakeBy(Poll(TrueNow()));
+    }
+}
+
+void
+MovingTimer::Release()
+{
+    m_pooled = false;
+}
+
+Nanos
+MovingTimer::Poll(Nanos now)
+{
+    const Nanos deadline = m_pooled ? m_deadline() : NEVER;
+    const Nanos due = deadline == NEVER ? NEVER : GetOwner().GetHost().GetClock().When(deadline);
+    m_pooled = due != NEVER && due - now > m_nearness;
+    if (m_pooled || due == NEVER)
+    {
+        return due;
+    }
+    RunAfter(Time(), GetOwner().GetNode()->GetId(), [this, deadline] {
+        m_exact.SetNoLaterThan(deadline);
+    });
+    return NEVER;
+}
+
+void
+MovingTimer::Fire()
+{
+    if (m_deadline() <= GetOwner().GetHost().Now())
+    {
+        m_action();
+    }
+    Start();
+}
+
+} // namespace ns3::ft

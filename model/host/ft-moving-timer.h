@@ -1,0 +1,72 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef FT_MOVING_TIMER_H
+#define FT_MOVING_TIMER_H
+
+#include "ns3/ft-host-application.h"
+
+#include <functional>
+#include <vector>
+
+namespace ns3::ft
+{
+
+class MovingTimer;
+
+/** One simulator event that looks after many MovingTimers, of any hosts on one MPI rank. */
+class TimerPool : public Object
+{
+  public:
+    static TypeId GetTypeId();
+    /** The pool that is aggregated to an object, such as a channel; it is made on first use. */
+    static Ptr<TimerPool> Of(Ptr<Object> owner);
+
+  private:
+    friend class MovingTimer;
+
+    void WakeBy(Nanos trueTime);
+    void Poll();
+
+    std::vector<MovingTimer*> m_timers;
+    Nanos m_wake = NEVER;
+    EventId m_event;
+};
+
+/**
+ * A timer for a deadline that keeps moving later, and seldom comes.
+ *
+ * Moving it costs nothing: the pool asks for the deadline when the last one that it saw has come.
+ * The action runs at the exact time, as that of a HostTimer does.
+ */
+class MovingTimer : public Volatile
+{
+  public:
+    /** The deadline is on the host's clock; NEVER stops the timer. */
+    MovingTimer(HostApplication* owner,
+                std::function<Nanos()> deadline,
+                std::function<void()> action);
+
+    /** @param nearness a deadline that is this near is unlikely to move, and gets its own event */
+    void Join(Ptr<TimerPool> pool, Nanos nearness);
+    /** Starts the timer, unless it runs. */
+    void Start();
+    void Release() override;
+
+  private:
+    friend class TimerPool;
+
+    /** The true time at which to look again. */
+    Nanos Poll(Nanos now);
+    void Fire();
+
+    bool m_pooled = false;
+    std::function<Nanos()> m_deadline;
+    std::function<void()> m_action;
+    Nanos m_nearness{};
+    Ptr<TimerPool> m_pool;
+    HostTimer m_exact;
+};
+
+} // namespace ns3::ft
+
+#endif // FT_MOVING_TIMER_H

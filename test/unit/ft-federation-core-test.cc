@@ -1,0 +1,168 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "ns3/ft-federation-core.h"
+#include "ns3/ft-federation-wire.h"
+
+#include <gtest/gtest.h>
+
+namespace ns3::ft
+{
+
+namespace
+{
+
+using namespace std::chrono_literals;
+using Hosts = std::vector<uint32_t>;
+
+/** Two domains: hosts 0 to 7, and hosts 8 to 207. */
+class FederationCoreTest : public testing::Test
+{
+  protected:
+    FederationCoreTest()
+    {
+        roster.AddDomain(std::vector<Ipv4Address>(8));
+        roster.AddDomain(std::vector<Ipv4Address>(200));
+    }
+
+    FederationCore Start(uint32_t host, Incarnation incarnation = 0) const
+    {
+        return {roster, policy, HostId(host), incarnation};
+    }
+
+    static PeerUpdate Down(uint32_t host)
+    {
+        return {{{HostId(host), {0, true}}}, true};
+    }
+
+    static Hosts Addressees(const FederationCore::Output& output)
+    {
+        Hosts hosts;
+        for (const Envelope& envelope : output.datagrams)
+        {
+            hosts.push_back(envelope.to);
+        }
+        return hosts;
+    }
+
+    Roster roster;
+    FederationPolicy policy;
+};
+
+TEST_F(FederationCoreTest, IsSilentAtRest)
+{
+    FederationCore core = Start(0);
+    const auto output = core.Poll(1h);
+    EXPECT_TRUE(core.IsActive());
+    EXPECT_TRUE(output.datagrams.empty() && !output.frame);
+    EXPECT_EQ(output.wake, NEVER);
+}
+
+TEST_F(FederationCoreTest, WidensItsRetriesAndNeverSuspectsOnSilence)
+{
+    FederationCore core = Start(8);
+    core.OnPeerUpdate(Down(9), 0s);
+    FederationCore::Output output = core.Poll(0s);
+    EXPECT_EQ(Addressees(output), Hosts{0});
+    EXPECT_EQ(Addressees(output = core.Poll(output.wake)), (Hosts{0, 1, 2}));
+    for (int retry = 0; retry < 100; ++retry)
+    {
+        output = core.Poll(output.wake);
+        EXPECT_TRUE(output.changes.empty());
+    }
+    EXPECT_EQ(Addressees(output).size(), 8U);
+
+    const uint64_t sequence = output.datagrams[0].message.sequence;
+    core.OnDatagram({HostId(0), 0, true, sequence - 1, {}}, 1h);
+    EXPECT_NE(core.Poll(1h).wake, NEVER) << "a stale acknowledgement settles nothing";
+    core.OnDatagram({HostId(0), 0, true, sequence, {}}, 1h);
+    EXPECT_EQ(core.Poll(1h).wake, NEVER);
+}
+
+TEST_F(FederationCoreTest, AcknowledgesOnlyOnceTheNewsIsOut)
+{
+    FederationCore core = Start(0);
+    const WanMessage report{HostId(8), 0, false, 7, {{HostId(9), {0, true}}}};
+    core.OnDatagram(report, 0s);
+    core.OnDatagram(report, 0s);
+    const auto before = core.Poll(0s);
+    EXPECT_TRUE(before.frame && before.frame->entries.size() == 1);
+    EXPECT_TRUE(before.datagrams.empty() && before.changes.empty());
+
+    core.OnFrameAired(1ms);
+    const auto after = core.Poll(1ms);
+    EXPECT_EQ(after.changes.size(), 1U);
+    EXPECT_TRUE(after.datagrams.at(0).message.acknowledgement);
+}
+
+TEST_F(FederationCoreTest, FailsOverAndRefills)
+{
+    FederationCore refilled = Start(3);
+    policy.refill = false;
+    FederationCore fixed = Start(3);
+    for (const uint32_t host : {0, 1, 2})
+    {
+        EXPECT_FALSE(refilled.IsActive());
+        refilled.OnPeerUpdate(Down(host), 0s);
+        fixed.OnPeerUpdate(Down(host), 0s);
+    }
+    EXPECT_FALSE(fixed.IsActive());
+    EXPECT_EQ(refilled.Poll(0s).datagrams.at(0).message.entries.size(), 3U);
+}
+
+TEST_F(FederationCoreTest, JoinsOnlyOnAWholeSnapshot)
+{
+    FederationCore leader = Start(8);
+    for (uint32_t host = 10; host < 208; ++host)
+    {
+        leader.OnPeerUpdate(Down(host), 0s);
+    }
+    leader.OnPeerUpdate({{{HostId(9), {1, false}}}, true, true}, 0s);
+    const NewsFrame first = leader.Poll(0s).frame.value_or(NewsFrame{});
+    leader.OnFrameAired(0s);
+    const NewsFrame second = leader.Poll(0s).frame.value_or(NewsFrame{});
+
+    FederationCore joiner = Start(9, 1);
+    joiner.OnFrame(second, 0s);
+    joiner.OnFrame(first, 0s);
+    EXPECT_TRUE(joiner.IsJoining());
+    joiner.OnFrame(second, 0s);
+    EXPECT_FALSE(joiner.IsJoining());
+}
+
+TEST_F(FederationCoreTest, TellsASuccessorWhatItsDeadPredecessorSaidLate)
+{
+    FederationCore core = Start(0);
+    const auto settle = [&](const WanMessage& message) {
+        core.OnDatagram(message, 0s);
+        auto output = core.Poll(0s);
+        if (output.frame)
+        {
+            core.OnFrameAired(0s);
+        }
+        return output;
+    };
+    // Host 9 has lost its memory, and knows of incarnation 0 alone.
+    const auto reply = settle({HostId(9), 1, false, 1, {{HostId(8), {0, true}}}});
+    settle({HostId(9), 1, true, reply.datagrams.at(0).message.sequence, {}});
+    const auto late = settle({HostId(8), 3, false, 1, {{HostId(8), {3, false}}}});
+
+    const WanMessage& echo = late.datagrams.at(0).message;
+    EXPECT_FALSE(echo.acknowledgement);
+    EXPECT_EQ(echo.entries.at(0).status, (Status{3, false}));
+}
+
+TEST(FederationWire, SurvivesTheTripAndRefusesAnyCut)
+{
+    const auto packet = WanHeader::Pack({HostId(5), 2, true, 1ULL << 40, {{HostId(6), {3, true}}}});
+    const WanMessage read = WanHeader::Unpack(*packet).value_or(WanMessage{});
+    EXPECT_EQ(read.sequence, 1ULL << 40);
+    EXPECT_EQ(read.entries.at(0).status, (Status{3, true}));
+    for (uint32_t size = 0; size < packet->GetSize(); ++size)
+    {
+        EXPECT_FALSE(WanHeader::Unpack(*packet->CreateFragment(0, size)));
+    }
+}
+
+} // namespace
+
+} // namespace ns3::ft

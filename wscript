@@ -1,0 +1,56 @@
+# SPDX-License-Identifier: GPL-2.0-only
+"""Builds the module with waf, in ns-3.35. Configure with --cxx-standard=-std=c++17."""
+
+import os
+import re
+from typing import Any
+
+MODULES = [
+    "core",
+    "network",
+    "internet",
+    "csma",
+    "point-to-point",
+    "traffic-control",
+    "wifi",
+    "mobility",
+    "propagation",
+]
+
+
+def configure(conf: Any) -> None:
+    conf.check_cfg(package="libxml-2.0", uselib_store="FT_XML", args=["--cflags", "--libs"])
+    for header in ["boost/version.hpp", "nlohmann/json_fwd.hpp"]:
+        conf.check_cxx(header_name=header)
+
+
+def build(bld: Any) -> None:
+    listed = bld.path.find_node("sources.txt").read().splitlines()
+
+    def files(pattern: str) -> list[str]:
+        return [name for name in listed if re.fullmatch(pattern, name)]
+
+    module = bld.create_ns3_module("fault-tolerance", MODULES)
+    module.source = files(r"(model|helper)/.*\.cc")
+    module.use.append("FT_XML")
+    module.env.append_value(
+        "DEFINES",
+        [
+            f'FT_VERSION="{bld.path.find_node("VERSION").read().strip()}"',
+            f'FT_NS3_VERSION="{bld.srcnode.find_node("VERSION").read().strip()}"',
+        ],
+    )
+
+    bld.create_ns3_module_test_library("fault-tolerance").source = files(r"test/suites/.*\.cc")
+
+    headers = bld(features="ns3header")
+    headers.module = "fault-tolerance"
+    headers.source = files(r"(model|helper)/.*\.h")
+
+    if bld.env["ENABLE_EXAMPLES"]:
+        for source in files(r"examples/.*\.cc"):
+            name = os.path.splitext(os.path.basename(source))[0]
+            program = bld.create_ns3_program(name, ["fault-tolerance"])
+            program.source = source
+            # test.py looks for the programs beside their sources.
+            program.target = "examples/" + program.target
