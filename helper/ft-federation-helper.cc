@@ -6,6 +6,7 @@
 #include "ns3/ft-error.h"
 #include "ns3/ft-federation-module.h"
 #include "ns3/ft-heartbeat-detector.h"
+#include "ns3/ft-tdma-detector.h"
 
 namespace ns3::ft
 {
@@ -64,10 +65,16 @@ FederationHelper::InstallDetector(Federation& federation, HostId host) const
     const auto detector = m_detector.Create<FailureDetector>();
     if (const auto module = DynamicCast<FederationModule>(detector))
     {
-        const auto local = m_domainDetector.Create<DomainDetector>();
+        const Ptr<NetDevice> device = federation.m_targets.detectorDevices[host];
+        ObjectFactory factory = m_domainDetector;
+        if (device->GetObject<TdmaDevice>())
+        {
+            factory.SetTypeId(TdmaDetector::GetTypeId());
+        }
+        const auto local = factory.Create<DomainDetector>();
         local->SetRoster(federation.m_roster);
         node->AddApplication(local);
-        local->SetDevice(federation.m_targets.detectorDevices[host]);
+        local->SetDevice(device);
         module->SetDomainDetector(local);
         if (!federation.m_hierarchy)
         {

@@ -82,6 +82,13 @@ Federation::StartMonitors()
     m_truth.emplace(m_targets.hosts.size());
     m_checker.emplace(*m_roster, *m_truth);
     m_traffic.emplace(*m_network);
+    m_radios.emplace(*m_network, *m_roster);
+    for (DomainId domain; m_hierarchy && domain < m_roster->GetDomainCount(); ++domain)
+    {
+        m_checker->SetWarmUp(
+            domain,
+            GetDomainDetector(m_roster->GetHosts(domain).first)->GetBounds().GetWarmUp());
+    }
     for (const auto& host : m_targets.hosts)
     {
         host->TraceConnectWithoutContext("Crash", MakeCallback(&Federation::OnCrash, this));
@@ -278,6 +285,7 @@ Federation::GetReport() const
     report.crashes = std::move(found.crashes);
     report.selfHalts = m_selfHalts;
     report.traffic = m_traffic->GetTraffic();
+    m_radios->AddTo(report);
     for (const auto& reporter : m_reporters)
     {
         reporter(report);

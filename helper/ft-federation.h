@@ -6,6 +6,7 @@
 #include "ns3/ft-churn.h"
 #include "ns3/ft-event-log.h"
 #include "ns3/ft-fault-injector.h"
+#include "ns3/ft-radio-monitor.h"
 #include "ns3/ft-report.h"
 #include "ns3/ft-result-folder.h"
 #include "ns3/ft-scenario-expectations.h"
@@ -84,6 +85,7 @@ class Federation : public Object
     std::optional<GroundTruth> m_truth;
     std::optional<DetectorChecker> m_checker;
     std::optional<TrafficMonitor> m_traffic;
+    std::optional<RadioMonitor> m_radios;
     std::map<std::pair<HostId, Incarnation>, CrashCause> m_selfHalts;
     std::optional<ResultFolder> m_folder;
     std::optional<EventLog> m_log;

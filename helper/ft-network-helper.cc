@@ -6,6 +6,7 @@
 #include "ns3/ft-attributes.h"
 #include "ns3/ft-domain-routing.h"
 #include "ns3/ft-error.h"
+#include "ns3/ft-tdma-device.h"
 #include "ns3/ft-time.h"
 #include "ns3/internet-stack-helper.h"
 #include "ns3/ipv4-routing-helper.h"
@@ -176,6 +177,7 @@ AddLink(FederatedNetwork& network, const Edge& edge)
 NetworkHelper::NetworkHelper()
 {
     m_network.SetTypeId(FederatedNetwork::GetTypeId());
+    m_tdma.SetTypeId(TdmaDevice::GetTypeId());
     m_wan.SetTypeId(Wan::GetTypeId());
     m_crossTraffic.SetTypeId(CrossTraffic::GetTypeId());
 }
@@ -196,6 +198,12 @@ void
 NetworkHelper::SetCrossTraffic(const std::string& name, const AttributeValue& value)
 {
     SetChecked(m_crossTraffic, name, value);
+}
+
+void
+NetworkHelper::SetTdma(const std::string& name, const AttributeValue& value)
+{
+    SetChecked(m_tdma, name, value);
 }
 
 Ptr<FederatedNetwork>
@@ -228,6 +236,7 @@ NetworkHelper::Build(const Graph& graph, const std::vector<NodeContainer>& hosts
     plan->hostBits = CountHostBits(graph, sizes);
 
     const auto network = m_network.Create<FederatedNetwork>();
+    network->SetTdmaDevices(m_tdma);
     network->SetBuiltFrom(graph, m_wan.Create<Wan>(), m_crossTraffic.Create<CrossTraffic>());
     for (std::size_t domain = 0; domain < hosts.size(); ++domain)
     {

@@ -27,6 +27,8 @@ class NetworkHelper
     void SetWan(const std::string& name, const AttributeValue& value);
     /** Sets an attribute of the CrossTraffic. */
     void SetCrossTraffic(const std::string& name, const AttributeValue& value);
+    /** Sets an attribute of each TdmaDevice. */
+    void SetTdma(const std::string& name, const AttributeValue& value);
 
     /** With the same number of hosts in each domain. */
     Ptr<FederatedNetwork> Build(const Graph& graph, uint32_t hostsPerDomain) const;
@@ -39,6 +41,7 @@ class NetworkHelper
     ObjectFactory m_network;
     ObjectFactory m_wan;
     ObjectFactory m_crossTraffic;
+    ObjectFactory m_tdma;
 };
 
 } // namespace ns3::ft

@@ -8,6 +8,7 @@
 #include "ns3/ft-text.h"
 #include "ns3/ft-topology.h"
 #include "ns3/pointer.h"
+#include "ns3/string.h"
 
 #include <boost/algorithm/string/split.hpp>
 
@@ -92,7 +93,14 @@ Scenario::AddNetworkFlags()
     m_flags.AddAttribute("load",
                          "share of the data LANs and WAN links filled with other traffic",
                          "ns3::ft::CrossTraffic::Load");
-    m_flags.Add("channel", "kind of dedicated channel", "csma", Only("csma"));
+    m_flags.Add(
+        "channel",
+        "kind of dedicated channel: csma, tdma, or a list that the domains take turns through",
+        "csma",
+        [](const std::string& text) {
+            ParseChannelKinds(text);
+            SetDefaultChecked("ns3::ft::FederatedNetwork::Channel", StringValue(text));
+        });
     m_flags.AddAttribute("channelLoss",
                          "chance that a host misses a frame on the dedicated channel",
                          "ns3::ft::FederatedNetwork::DedicatedLoss");

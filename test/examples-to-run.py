@@ -4,6 +4,7 @@
 cpp_examples = [
     ("ft-federation --mttf=60s --mttr=2s --wanLoss=0.2 --duration=10s", "True", "True"),
     ("ft-tutorial", "True", "True"),
+    ("ft-tdma-tutorial", "True", "True"),
     ("ft-own-network", "True", "True"),
 ]
 

@@ -4,6 +4,7 @@
 
 #include "ns3/channel.h"
 #include "ns3/double.h"
+#include "ns3/ft-port.h"
 #include "ns3/uinteger.h"
 
 namespace ns3::ft
@@ -115,15 +116,33 @@ void
 DomainDetector::StartWatching()
 {
     m_heartbeatsSent = 0;
-    m_core.emplace(GetScope(), GetHost().GetId(), GetTimeout(), GetHost().Now());
+    m_core.emplace(GetScope(),
+                   GetHost().GetId(),
+                   GetTimeout(),
+                   std::max(GetHost().Now(), GetBounds().GetWarmUp()));
     m_deadlineTimer.Start();
 }
 
 Heartbeat
-DomainDetector::NextHeartbeat()
+DomainDetector::GetHeartbeat() const
 {
-    const bool fresh = m_heartbeatsSent++ <= m_maxLostFrames;
+    const bool fresh = m_heartbeatsSent <= m_maxLostFrames;
     return {GetHost().GetId(), GetHost().GetIncarnation(), fresh, m_joining};
+}
+
+void
+DomainDetector::CountHeartbeat()
+{
+    if (m_heartbeatsSent++ == 0 && m_listener != nullptr)
+    {
+        Deliver([this] { m_listener->OnAdmitted(); });
+    }
+}
+
+void
+DomainDetector::OnStop()
+{
+    GetHost().SetLease(NEVER);
 }
 
 void
@@ -132,7 +151,7 @@ DomainDetector::HearOf(const Entry& hearsay)
     if (IsRunning())
     {
         m_core->HearOf(hearsay, GetHost().Now());
-        PublishUpdates();
+        PublishUpdates(GetHost().Now());
     }
 }
 
@@ -157,10 +176,11 @@ DomainDetector::FinishBroadcast()
 void
 DomainDetector::OnDeadline()
 {
-    if (IsDeviceAlive())
+    // If the device has died, silence says nothing of the peers.
+    if (Port::Of(GetDevice())->IsOn())
     {
         m_core->Expire(GetHost().Now());
-        PublishUpdates();
+        PublishUpdates(GetHost().Now());
     }
     else
     {
@@ -169,9 +189,10 @@ DomainDetector::OnDeadline()
 }
 
 void
-DomainDetector::PublishUpdates()
+DomainDetector::PublishUpdates(Nanos now)
 {
-    m_deadlineTimer.Start();
+    // A deadline that was just set can be earlier than those of the warm-up.
+    m_deadlineTimer.Start(now + m_core->GetTimeout());
     for (const PeerUpdate& update : m_core->TakeUpdates())
     {
         if (update.news)

@@ -19,6 +19,8 @@ class DomainListener
 {
   public:
     virtual ~DomainListener() = default;
+    /** This incarnation can now be heard in its domain. */
+    virtual void OnAdmitted() = 0;
     virtual void OnPeerUpdate(const PeerUpdate& update) = 0;
     /** Another host's broadcast. */
     virtual void OnBroadcast(const Packet& payload) = 0;
@@ -64,13 +66,14 @@ class DomainDetector : public FailureDetector
 
   protected:
     void DoInitialize() override;
+    void OnStop() override;
 
     /** Starts the peers' deadlines, and this incarnation's count of heartbeats. */
     void StartWatching();
     /** The heartbeat to send now. */
-    Heartbeat NextHeartbeat();
-    /** False if the device has died, so that silence says nothing of the peers. */
-    virtual bool IsDeviceAlive() const = 0;
+    Heartbeat GetHeartbeat() const;
+    /** A heartbeat of this incarnation has wholly left. */
+    void CountHeartbeat();
 
     /** Takes a heartbeat from the channel. */
     void Hear(const Heartbeat& heartbeat)
@@ -79,7 +82,7 @@ class DomainDetector : public FailureDetector
         Deliver([this, heartbeat, arrival = GetHost().Now()] {
             if (m_core->Hear(heartbeat, arrival))
             {
-                PublishUpdates();
+                PublishUpdates(arrival);
             }
         });
     }
@@ -91,7 +94,7 @@ class DomainDetector : public FailureDetector
 
   private:
     void OnDeadline();
-    void PublishUpdates();
+    void PublishUpdates(Nanos now);
 
     std::optional<HeartbeatCore> m_core;
     MovingTimer m_deadlineTimer;

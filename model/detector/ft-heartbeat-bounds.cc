@@ -33,6 +33,12 @@ HeartbeatBounds::Derive(const Synchrony& synchrony, Nanos maxAccess, Nanos propa
 }
 
 Nanos
+HeartbeatBounds::GetWarmUp() const
+{
+    return Scale(admission, (1 + maxDrift) / (1 - maxDrift));
+}
+
+Nanos
 HeartbeatBounds::GetDetectionBound(Nanos timeoutInUse) const
 {
     return Scale(timeoutInUse, 1 / (1 - maxDrift)) + lateness;

@@ -22,9 +22,10 @@ struct Synchrony
 /** The times that make a heartbeat detector perfect. The manual derives them. */
 struct HeartbeatBounds
 {
-    Nanos grace{};    //!< how late, on the sender's clock, a heartbeat may leave before it halts
-    Nanos timeout{};  //!< the shortest safe timeout, on the observer's clock
-    Nanos lateness{}; //!< what detection may take beyond the timeout
+    Nanos grace{};     //!< how late, on the sender's clock, a heartbeat may leave before it halts
+    Nanos timeout{};   //!< the shortest safe timeout, on the observer's clock
+    Nanos lateness{};  //!< what detection may take beyond the timeout
+    Nanos admission{}; //!< how long a starting host may wait for the channel before it halts
     double maxDrift = 0;
 
     /**
@@ -33,6 +34,8 @@ struct HeartbeatBounds
      */
     static HeartbeatBounds Derive(const Synchrony& synchrony, Nanos maxAccess, Nanos propagation);
 
+    /** The time after the start of the simulation by which every host is heard, or has halted. */
+    Nanos GetWarmUp() const;
     /** The longest from a crash until every live host of the domain suspects it. */
     Nanos GetDetectionBound(Nanos timeoutInUse) const;
 };

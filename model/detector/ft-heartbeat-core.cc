@@ -8,11 +8,11 @@
 namespace ns3::ft
 {
 
-HeartbeatCore::HeartbeatCore(HostRange domain, HostId self, Nanos timeout, Nanos now)
+HeartbeatCore::HeartbeatCore(HostRange domain, HostId self, Nanos timeout, Nanos start)
     : m_domain(domain),
       m_self(self),
       m_timeout(timeout),
-      m_peers(domain.size, Peer{now + timeout})
+      m_peers(domain.size, Peer{start + timeout})
 {
     m_peers.at(domain.RankOf(self)).deadline = NEVER;
 }

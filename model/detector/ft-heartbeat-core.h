@@ -38,7 +38,7 @@ struct PeerUpdate
 class HeartbeatCore
 {
   public:
-    HeartbeatCore(HostRange domain, HostId self, Nanos timeout, Nanos now);
+    HeartbeatCore(HostRange domain, HostId self, Nanos timeout, Nanos start);
 
     /** Takes a heartbeat. True if there are updates to collect. */
     bool Hear(const Heartbeat& heartbeat, Nanos now)
@@ -63,6 +63,11 @@ class HeartbeatCore
     void HearOf(const Entry& hearsay, Nanos now);
     /** Suspects every peer whose deadline has come. */
     void Expire(Nanos now);
+
+    Nanos GetTimeout() const
+    {
+        return m_timeout;
+    }
 
     Nanos GetNextDeadline() const;
     std::vector<PeerUpdate> TakeUpdates();

@@ -7,6 +7,7 @@
 #include "ns3/data-rate.h"
 #include "ns3/ft-error.h"
 #include "ns3/ft-heartbeat-wire.h"
+#include "ns3/ft-port.h"
 
 namespace ns3::ft
 {
@@ -40,9 +41,9 @@ HeartbeatDetector::SetDevice(Ptr<NetDevice> device)
     m_device = device;
     m_everyone = device->GetBroadcast();
     m_device->SetReceiveCallback(MakeCallback(&HeartbeatDetector::Receive, this));
-    m_port = Port::Of(device);
-    m_port->ExpectNoFiller();
-    m_port->TraceConnectWithoutContext("Sent", MakeCallback(&HeartbeatDetector::OnSent, this));
+    const Ptr<Port> port = Port::Of(device);
+    port->ExpectNoFiller();
+    port->TraceConnectWithoutContext("Sent", MakeCallback(&HeartbeatDetector::OnSent, this));
 }
 
 Ptr<NetDevice>
@@ -55,7 +56,6 @@ void
 HeartbeatDetector::DoDispose()
 {
     m_device = nullptr;
-    m_port = nullptr;
     DomainDetector::DoDispose();
 }
 
@@ -115,19 +115,13 @@ HeartbeatDetector::OnStop()
     m_heartbeatUid = NO_FRAME;
     m_newsUid = NO_FRAME;
     m_news = nullptr;
-    GetHost().SetLease(NEVER);
-}
-
-bool
-HeartbeatDetector::IsDeviceAlive() const
-{
-    return m_port->IsOn();
+    DomainDetector::OnStop();
 }
 
 void
 HeartbeatDetector::SendHeartbeat()
 {
-    const Ptr<Packet> frame = HeartbeatHeader::Pack(NextHeartbeat());
+    const Ptr<Packet> frame = HeartbeatHeader::Pack(GetHeartbeat());
     m_heartbeatUid = frame->GetUid();
     m_nextHeartbeat += m_synchrony.period;
     m_heartbeatTimer.SetAt(m_nextHeartbeat);
@@ -157,6 +151,7 @@ HeartbeatDetector::OnSent(Ptr<const Packet> frame)
     if (frame->GetUid() == m_heartbeatUid)
     {
         GetHost().SetLease(m_nextHeartbeat + m_grace);
+        CountHeartbeat();
     }
     else if (frame->GetUid() == m_newsUid && m_newsRepeatsLeft > 0)
     {

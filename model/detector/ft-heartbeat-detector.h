@@ -4,7 +4,6 @@
 #define FT_HEARTBEAT_DETECTOR_H
 
 #include "ns3/ft-domain-detector.h"
-#include "ns3/ft-port.h"
 
 namespace ns3::ft
 {
@@ -34,7 +33,6 @@ class HeartbeatDetector : public DomainDetector
   protected:
     void OnDetectorStart() override;
     void OnStop() override;
-    bool IsDeviceAlive() const override;
     void DoDispose() override;
 
   private:
@@ -51,7 +49,6 @@ class HeartbeatDetector : public DomainDetector
                  const Address& from);
 
     Ptr<NetDevice> m_device;
-    Ptr<Port> m_port;
     Address m_everyone;
     Synchrony m_synchrony;
     Nanos m_grace{};

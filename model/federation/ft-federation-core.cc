@@ -16,13 +16,13 @@ FederationCore::FederationCore(const Roster& roster,
       m_policy(policy),
       m_self(self),
       m_home(roster.GetNeighbours(self)),
+      m_admitted(incarnation == 0),
       m_sequence(uint64_t{incarnation} << 32)
 {
     if (incarnation > 0)
     {
         m_view.Merge({self, {incarnation, false}});
         m_joining.insert(self);
-        ReconsiderRole(Nanos(0));
     }
     else if (self == m_home.first)
     {
@@ -47,6 +47,13 @@ const View&
 FederationCore::GetView() const
 {
     return m_view;
+}
+
+void
+FederationCore::OnAdmitted(Nanos now)
+{
+    m_admitted = true;
+    ReconsiderRole(now);
 }
 
 void
@@ -151,7 +158,7 @@ FederationCore::ReconsiderRole(Nanos now)
     std::optional<HostId> leader;
     for (const HostId host : m_home)
     {
-        if (m_view.Get(host).crashed)
+        if (m_view.Get(host).crashed || (host == m_self && !m_admitted))
         {
             continue;
         }

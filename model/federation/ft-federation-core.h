@@ -39,6 +39,8 @@ class FederationCore
                    HostId self,
                    Incarnation incarnation);
 
+    /** The domain can now hear this incarnation. A recovered host does not lead before that. */
+    void OnAdmitted(Nanos now);
     void OnPeerUpdate(const PeerUpdate& update, Nanos now);
     void OnFrame(const NewsFrame& frame, Nanos now);
     void OnFrameAired(Nanos now);
@@ -67,6 +69,7 @@ class FederationCore
     boost::container::flat_set<HostId> m_joining;
     Output m_output;
 
+    bool m_admitted;
     bool m_leads = false;
     uint64_t m_sequence;
     std::unique_ptr<WanExchange> m_exchange;

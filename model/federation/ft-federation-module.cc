@@ -112,6 +112,16 @@ FederationModule::DoDispose()
 }
 
 void
+FederationModule::OnAdmitted()
+{
+    if (IsRunning())
+    {
+        m_core->OnAdmitted(GetHost().Now());
+        Act();
+    }
+}
+
+void
 FederationModule::OnPeerUpdate(const PeerUpdate& update)
 {
     if (IsRunning())

@@ -39,6 +39,7 @@ class FederationModule : public FailureDetector, private DomainListener
     void DoDispose() override;
 
   private:
+    void OnAdmitted() override;
     void OnPeerUpdate(const PeerUpdate& update) override;
     void OnBroadcast(const Packet& payload) override;
     void OnBroadcastDone() override;

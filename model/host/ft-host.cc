@@ -8,6 +8,7 @@
 #include "ns3/ft-port.h"
 #include "ns3/log.h"
 
+#include <array>
 #include <utility>
 
 namespace ns3::ft
@@ -19,15 +20,8 @@ NS_OBJECT_ENSURE_REGISTERED(Host);
 const char*
 GetName(CrashCause cause)
 {
-    switch (cause)
-    {
-    case CrashCause::STALLED:
-        return "stalled";
-    case CrashCause::NO_LEASE:
-        return "no-lease";
-    default:
-        return "injected";
-    }
+    constexpr std::array NAMES = {"injected", "stalled", "no-lease", "no-slot", "left"};
+    return NAMES.at(static_cast<std::size_t>(cause));
 }
 
 void

@@ -25,6 +25,8 @@ enum class CrashCause : uint8_t
     INJECTED, //!< a fault from outside
     STALLED,  //!< its watchdog saw it stall for too long
     NO_LEASE, //!< it could not get a heartbeat out in time
+    NO_SLOT,  //!< its radio found the TDMA frame full
+    LEFT,     //!< it shut down of its own accord
 };
 
 /** The cause as reports name it. */

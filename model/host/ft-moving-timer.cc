@@ -72,9 +72,13 @@ MovingTimer::Join(Ptr<TimerPool> pool, Nanos nearness)
 }
 
 void
-MovingTimer::Start()
+MovingTimer::Start(Nanos earliest)
 {
-    if (!m_pooled && !m_exact.IsSet() && GetOwner().IsRunning())
+    if (m_pooled && earliest != NEVER)
+    {
+        m_pool->WakeBy(GetOwner().GetHost().GetClock().When(earliest));
+    }
+    else if (!m_pooled && !m_exact.IsSet() && GetOwner().IsRunning())
     {
         m_pooled = true;
         m_pool->WakeBy(Poll(TrueNow()));

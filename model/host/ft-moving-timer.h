@@ -48,8 +48,8 @@ class MovingTimer : public Volatile
 
     /** @param nearness a deadline that is this near is unlikely to move, and gets its own event */
     void Join(Ptr<TimerPool> pool, Nanos nearness);
-    /** Starts the timer, unless it runs. */
-    void Start();
+    /** Starts the timer, or tells it that the deadline may have moved back to this. */
+    void Start(Nanos earliest = NEVER);
     void Release() override;
 
   private:

@@ -50,7 +50,11 @@ Port::GetTypeId()
                             .AddTraceSource("Sent",
                                             "A whole frame has left the device.",
                                             MakeTraceSourceAccessor(&Port::m_sentTrace),
-                                            "ns3::Packet::TracedCallback");
+                                            "ns3::Packet::TracedCallback")
+                            .AddTraceSource("On",
+                                            "The port has gone on or off.",
+                                            MakeTraceSourceAccessor(&Port::m_onTrace),
+                                            "ns3::ft::Port::OnCallback");
     return tid;
 }
 
@@ -97,6 +101,7 @@ Port::DoDispose()
     m_queue = nullptr;
     m_ownErrorModel = nullptr;
     m_sentTrace = {};
+    m_onTrace = {};
     Object::DoDispose();
 }
 
@@ -109,6 +114,10 @@ Port::GetDevice() const
 void
 Port::SetOutage(Outage reason, bool present)
 {
+    if (reason == NO_POWER && m_selfPowered)
+    {
+        return;
+    }
     const bool wasOn = IsOn();
     m_outages = present ? m_outages | reason : m_outages & ~reason;
     // Routing is to see a cut link, but not a crashed host, which would come back without routes.
@@ -128,6 +137,7 @@ Port::SetOutage(Outage reason, bool present)
     {
         SwitchOff();
     }
+    m_onTrace(IsOn());
 }
 
 void
@@ -140,6 +150,12 @@ Port::SetInterfaceUp(bool up)
     {
         up ? ip->GetInterface(index)->SetUp() : ip->GetInterface(index)->SetDown();
     }
+}
+
+void
+Port::SetSelfPowered()
+{
+    m_selfPowered = true;
 }
 
 void
@@ -199,16 +215,28 @@ Port::GetLostFrames() const
 void
 Port::OnDequeue(Ptr<const Packet> /*frame*/)
 {
-    m_frameIntact = IsOn();
+    BeginFrame();
 }
 
 void
 Port::OnTransmitted(Ptr<const Packet> frame)
 {
+    EndFrame(frame);
+}
+
+void
+Port::BeginFrame()
+{
+    m_frameIntact = IsOn();
+}
+
+bool
+Port::EndFrame(Ptr<const Packet> frame)
+{
     if (m_frameIntact)
     {
         m_sentTrace(frame);
-        return;
+        return true;
     }
     // ns-3's channels deliver a frame whatever has become of its sender.
     const Ptr<Channel> channel = m_device->GetChannel();
@@ -221,6 +249,7 @@ Port::OnTransmitted(Ptr<const Packet> frame)
             receiver->UpdateGate();
         }
     }
+    return false;
 }
 
 bool

@@ -37,6 +37,9 @@ class Port : public Object
     /** The port of a device, which is made on first use. */
     static Ptr<Port> Of(Ptr<NetDevice> device);
 
+    /** Signature of the On trace source. */
+    using OnCallback = void (*)(bool on);
+
     Ptr<NetDevice> GetDevice() const;
     void SetOutage(Outage reason, bool present);
 
@@ -45,6 +48,8 @@ class Port : public Object
         return m_outages == 0;
     }
 
+    /** Has the port stay on when its node loses power. */
+    void SetSelfPowered();
     /** Says that no filler will come, so that frames need no check until something goes wrong. */
     void ExpectNoFiller();
     /** Loses each arriving frame with a chance. */
@@ -52,6 +57,14 @@ class Port : public Object
     double GetLoss() const;
     /** How many frames chance or the device's own error model has taken. */
     uint64_t GetLostFrames() const;
+
+    // The port calls these itself for a device with a transmit queue and an error model.
+    /** A frame starts to leave. */
+    void BeginFrame();
+    /** It has left. False if the port was off meanwhile, so that it reaches nobody. */
+    bool EndFrame(Ptr<const Packet> frame);
+    /** Whether an arriving frame is lost. */
+    bool Drops(const Ptr<Packet>& frame);
 
   protected:
     void DoInitialize() override;
@@ -63,12 +76,12 @@ class Port : public Object
     void UpdateGate();
     void SwitchOff();
     void SetInterfaceUp(bool up);
-    bool Drops(const Ptr<Packet>& frame);
     void OnDequeue(Ptr<const Packet> frame);
     void OnTransmitted(Ptr<const Packet> frame);
 
     uint8_t m_outages = 0;
     bool m_frameIntact = true;
+    bool m_selfPowered = false;
     bool m_expectsFiller = true;
     double m_loss = 0;
     std::vector<uint64_t> m_cutFrames; //!< uids of frames on the way here whose sender died
@@ -79,6 +92,7 @@ class Port : public Object
     NetDevice* m_device = nullptr;
     Ptr<Queue<Packet>> m_queue;
     TracedCallback<Ptr<const Packet>> m_sentTrace;
+    TracedCallback<bool> m_onTrace;
 };
 
 /** Marks a frame that only takes up room: the port at the far end discards it. */

@@ -11,8 +11,15 @@ namespace ns3::ft
 DetectorChecker::DetectorChecker(const Roster& roster, const GroundTruth& truth)
     : m_roster(roster),
       m_truth(truth),
-      m_opinions(roster.GetAllHosts().size)
+      m_opinions(roster.GetAllHosts().size),
+      m_warmUps(roster.GetDomainCount())
 {
+}
+
+void
+DetectorChecker::SetWarmUp(DomainId domain, Nanos end)
+{
+    m_warmUps.at(domain) = end;
 }
 
 DetectorChecker::Opinion&
@@ -118,10 +125,11 @@ DetectorChecker::Measure(const Case& end,
         samples.detection.push_back(length);
         if (m_roster.GetNeighbours(end.subject).Contains(end.observer))
         {
-            Case& slowest = into.slowestLocal[m_roster.GetDomain(end.subject)];
-            if (length > slowest.length)
+            const DomainId domain = m_roster.GetDomain(end.subject);
+            const Nanos counted = start - std::max(crashTime, m_warmUps[domain]);
+            if (Case& slowest = into.slowestLocal[domain]; counted > slowest.length)
             {
-                slowest = {end.observer, end.subject, crashTime, length};
+                slowest = {end.observer, end.subject, crashTime, counted};
             }
         }
     }

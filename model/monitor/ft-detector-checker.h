@@ -73,6 +73,9 @@ class DetectorChecker
     /** The roster and the truth must outlive the checker. */
     DetectorChecker(const Roster& roster, const GroundTruth& truth);
 
+    /** Counts the local bound from this time for earlier crashes, while hosts await admission. */
+    void SetWarmUp(DomainId domain, Nanos end);
+
     void OnSuspect(HostId observer, HostId subject, Incarnation incarnation, Nanos now);
     void OnTrust(HostId observer, HostId subject, Incarnation incarnation, Nanos now);
     /** Forgets a host's opinions. Call it before the truth records the crash. */
@@ -126,6 +129,7 @@ class DetectorChecker
     const GroundTruth& m_truth;
     std::vector<std::vector<Opinion>> m_opinions; //!< by subject, once it is suspected
     std::vector<HostId> m_suspectedSubjects;
+    std::vector<Nanos> m_warmUps; //!< by domain
     std::unordered_map<uint64_t, Nanos> m_lastMistakes;
     std::optional<Case> m_firstMistake;
     Measurements m_measured;

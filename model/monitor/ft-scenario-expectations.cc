@@ -47,6 +47,18 @@ ScenarioExpectations::GetLocalBound(DomainId domain)
     return bound->second;
 }
 
+Nanos
+ScenarioExpectations::GetAdmission(DomainId domain)
+{
+    const auto [admission, isNew] = m_admissions.emplace(domain, Nanos(0));
+    if (isNew)
+    {
+        admission->second =
+            m_hierarchy->detectors[m_roster.GetHosts(domain).first]->GetBounds().GetWarmUp();
+    }
+    return admission->second;
+}
+
 Expectations::Deadline
 ScenarioExpectations::GetDeadline(HostId observer, HostId subject, Nanos since)
 {
@@ -57,7 +69,9 @@ ScenarioExpectations::GetDeadline(HostId observer, HostId subject, Nanos since)
     const std::pair domains(m_roster.GetDomain(observer), m_roster.GetDomain(subject));
     if (domains.first == domains.second)
     {
-        return {since + GetLocalBound(domains.first), ExplainMistake(observer, subject)};
+        const Nanos admission = GetAdmission(domains.first);
+        const Nanos heard = m_truth.IsUp(subject) ? since + admission : std::max(since, admission);
+        return {heard + GetLocalBound(domains.first), ExplainMistake(observer, subject)};
     }
     auto outlook = m_outlooks.find(domains);
     if (outlook == m_outlooks.end())
@@ -176,7 +190,8 @@ ScenarioExpectations::Assess(DomainId observer, DomainId subject)
     // The longest chain is: join, ask, learn of a forgotten incarnation, time it out, report.
     constexpr int LOCAL_STEPS = 5;
     constexpr int EXCHANGES = 3;
-    outlook.allowance = Scale(localBound, LOCAL_STEPS) + wan.GetConvergenceDelay();
+    outlook.allowance = Scale(localBound, LOCAL_STEPS) + GetAdmission(observer) +
+                        GetAdmission(subject) + wan.GetConvergenceDelay();
     if (!trip || m_network.GetGraph() == nullptr)
     {
         outlook.allowance += m_horizon;

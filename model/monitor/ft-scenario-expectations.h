@@ -57,6 +57,7 @@ class ScenarioExpectations : public Expectations
         std::string brokenAssumption;
     };
 
+    Nanos GetAdmission(DomainId domain);
     Outlook Assess(DomainId observer, DomainId subject);
     std::string FindSilentDomain(DomainId domain) const;
     std::string ExplainChannelLoss(DomainId domain) const;
@@ -68,6 +69,7 @@ class ScenarioExpectations : public Expectations
     std::optional<Hierarchy> m_hierarchy;
     Nanos m_horizon;
     std::map<DomainId, Nanos> m_localBounds;
+    std::map<DomainId, Nanos> m_admissions;
     std::map<std::pair<DomainId, DomainId>, Outlook> m_outlooks;
 };
 

@@ -3,6 +3,7 @@
 #include "ft-traffic-monitor.h"
 
 #include "ns3/ft-error.h"
+#include "ns3/ft-tdma-layout.h"
 #include "ns3/simulator.h"
 #include "ns3/trace-helper.h"
 
@@ -13,10 +14,10 @@ namespace ns3::ft
 
 TrafficMonitor::TrafficMonitor(const FederatedNetwork& network)
 {
-    auto& [dedicated, lan, wan] = m_taps;
-    const auto watchAll = [](Tap& tap, const NetDeviceContainer& devices) {
+    auto& [dedicated, lan, wan] = m_traffic;
+    const auto watchAll = [this](Traffic& traffic, const NetDeviceContainer& devices) {
         std::for_each(devices.Begin(), devices.End(), [&](const auto& device) {
-            tap.Watch(device);
+            Watch(traffic, device);
         });
     };
     for (DomainId domain; domain < network.GetDomains().size(); ++domain)
@@ -26,22 +27,22 @@ TrafficMonitor::TrafficMonitor(const FederatedNetwork& network)
     }
     for (const Wan::Link& link : network.GetWan()->GetLinks())
     {
-        wan.Watch(link.ports[0]->GetDevice());
-        wan.Watch(link.ports[1]->GetDevice());
+        watchAll(wan, {link.ports[0]->GetDevice(), link.ports[1]->GetDevice()});
     }
 }
 
 void
-TrafficMonitor::Tap::Watch(const Ptr<NetDevice>& device)
+TrafficMonitor::Watch(Traffic& traffic, const Ptr<NetDevice>& device)
 {
-    if (!std::exchange(watching, true))
-    {
-        pointToPoint = device->IsPointToPoint();
-    }
-    const bool fitsCapture = device->IsPointToPoint() == pointToPoint;
-    Port::Of(device)->TraceConnectWithoutContext(
-        "Sent",
-        MakeCallback(fitsCapture ? &Tap::CountAndCapture : &Tap::Count, this));
+    // A pcap file holds one kind of frame. The usual kind for a network needs no suffix.
+    const bool isWan = traffic.network == "wan";
+    const auto [linkType, suffix] =
+        IsRadio(device)            ? std::pair(PcapHelper::DLT_IEEE802_11, "-radio")
+        : device->IsPointToPoint() ? std::pair(PcapHelper::DLT_PPP, isWan ? "" : "-ppp")
+                                   : std::pair(PcapHelper::DLT_EN10MB, isWan ? "-ethernet" : "");
+    Tap& tap =
+        m_taps.emplace(traffic.network + suffix + ".pcap", Tap{&traffic, linkType}).first->second;
+    Port::Of(device)->TraceConnectWithoutContext("Sent", MakeCallback(&Tap::Count, &tap));
 }
 
 void
@@ -49,18 +50,12 @@ TrafficMonitor::Tap::Count(Ptr<const Packet> frame)
 {
     if (FillerTag::Marks(*frame))
     {
-        traffic.loadBytes += frame->GetSize();
+        traffic->loadBytes += frame->GetSize();
         return;
     }
-    ++traffic.frames;
-    traffic.bytes += frame->GetSize();
-}
-
-void
-TrafficMonitor::Tap::CountAndCapture(Ptr<const Packet> frame)
-{
-    Count(frame);
-    if (capture && !FillerTag::Marks(*frame))
+    ++traffic->frames;
+    traffic->bytes += frame->GetSize();
+    if (capture)
     {
         capture->Write(Simulator::Now(), frame);
     }
@@ -69,26 +64,25 @@ TrafficMonitor::Tap::CountAndCapture(Ptr<const Packet> frame)
 void
 TrafficMonitor::StartCapture(const std::string& folder)
 {
-    for (Tap& tap : m_taps)
+    for (auto& [name, tap] : m_taps)
     {
-        tap.capture = PcapHelper().CreateFile(folder + "/" + tap.traffic.network + ".pcap",
+        tap.capture = PcapHelper().CreateFile(Concat(folder, '/', name),
                                               std::ios::out,
-                                              tap.pointToPoint ? PcapHelper::DLT_PPP
-                                                               : PcapHelper::DLT_EN10MB);
+                                              static_cast<PcapHelper::DataLinkType>(tap.linkType));
     }
 }
 
 void
 TrafficMonitor::StopCapture()
 {
-    for (Tap& tap : m_taps)
+    for (auto& [name, tap] : m_taps)
     {
         if (const auto capture = std::exchange(tap.capture, nullptr))
         {
             capture->Close();
             if (capture->Fail())
             {
-                Refuse(tap.traffic.network, ".pcap could not be written in full");
+                Refuse(name, " could not be written in full");
             }
         }
     }
@@ -97,7 +91,7 @@ TrafficMonitor::StopCapture()
 std::vector<Traffic>
 TrafficMonitor::GetTraffic() const
 {
-    return {m_taps[0].traffic, m_taps[1].traffic, m_taps[2].traffic};
+    return {m_traffic.begin(), m_traffic.end()};
 }
 
 } // namespace ns3::ft

@@ -7,6 +7,7 @@
 #include "ns3/pcap-file-wrapper.h"
 
 #include <array>
+#include <map>
 #include <string>
 
 namespace ns3::ft
@@ -31,7 +32,7 @@ class TrafficMonitor
     TrafficMonitor(const TrafficMonitor&) = delete;
     TrafficMonitor& operator=(const TrafficMonitor&) = delete;
 
-    /** Writes dedicated.pcap, lan.pcap and wan.pcap in a folder, without the cross traffic. */
+    /** Writes a pcap file for each kind of network and frame, without the cross traffic. */
     void StartCapture(const std::string& folder);
     /** Closes the files. Throws an InputError if they could not be written. */
     void StopCapture();
@@ -40,17 +41,17 @@ class TrafficMonitor
   private:
     struct Tap
     {
-        Traffic traffic;
-        bool pointToPoint = false; //!< the kind of its first device, which sets the pcap's type
-        bool watching = false;
+        Traffic* traffic = nullptr;
+        uint32_t linkType = 0;
         Ptr<PcapFileWrapper> capture{};
 
-        void Watch(const Ptr<NetDevice>& device);
         void Count(Ptr<const Packet> frame);
-        void CountAndCapture(Ptr<const Packet> frame);
     };
 
-    std::array<Tap, 3> m_taps{{{{"dedicated"}}, {{"lan"}}, {{"wan"}}}};
+    void Watch(Traffic& traffic, const Ptr<NetDevice>& device);
+
+    std::array<Traffic, 3> m_traffic{{{"dedicated"}, {"lan"}, {"wan"}}};
+    std::map<std::string, Tap> m_taps; //!< by the name of their file
 };
 
 } // namespace ns3::ft

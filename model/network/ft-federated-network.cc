@@ -7,8 +7,14 @@
 #include "ns3/double.h"
 #include "ns3/drop-tail-queue.h"
 #include "ns3/ft-error.h"
+#include "ns3/ft-tdma-device.h"
+#include "ns3/ft-tdma-layout.h"
+#include "ns3/ft-text.h"
 #include "ns3/ipv4.h"
 #include "ns3/simulator.h"
+#include "ns3/string.h"
+
+#include <boost/algorithm/string/split.hpp>
 
 #include <set>
 
@@ -59,7 +65,7 @@ MatchDedicated(const NodeContainer& hosts, const NetDeviceContainer& devices)
         }
         matched.Add(*device);
     }
-    if (channel->GetNDevices() != hosts.GetN())
+    if (!IsRadio(matched.Get(0)) && channel->GetNDevices() != hosts.GetN())
     {
         Refuse("the dedicated channel has ",
                channel->GetNDevices(),
@@ -71,6 +77,21 @@ MatchDedicated(const NodeContainer& hosts, const NetDeviceContainer& devices)
 }
 
 } // namespace
+
+std::vector<std::string>
+ParseChannelKinds(const std::string& list)
+{
+    std::vector<std::string> kinds;
+    boost::split(kinds, Lower(list), [](char c) { return c == ','; });
+    for (const std::string& kind : kinds)
+    {
+        if (kind != "csma" && kind != "tdma")
+        {
+            Refuse("unknown channel ", Quote(kind), "; the channels are csma and tdma");
+        }
+    }
+    return kinds;
+}
 
 NetDeviceContainer
 ConnectByCsma(const NodeContainer& nodes, DataRate rate, const Time& delay)
@@ -103,13 +124,25 @@ FederatedNetwork::GetTypeId()
             .SetParent<Object>()
             .SetGroupName("FaultTolerance")
             .AddConstructor<FederatedNetwork>()
+            .AddAttribute("Channel",
+                          "The kind of dedicated channel: csma or tdma. Domains take turns through "
+                          "a list such as csma,tdma.",
+                          StringValue("csma"),
+                          MakeStringAccessor(&FederatedNetwork::m_channel),
+                          MakeStringChecker())
+            .AddAttribute(
+                "RadioRadius",
+                "TDMA hosts that have no position stand on a circle of this radius, in metres.",
+                DoubleValue(5),
+                MakeDoubleAccessor(&FederatedNetwork::m_radioRadius),
+                MakeDoubleChecker<double>(0, 1e6))
             .AddAttribute("DedicatedRate",
-                          "The data rate of each dedicated channel.",
+                          "The data rate of each dedicated Ethernet.",
                           DataRateValue(DataRate("100Mbps")),
                           MakeDataRateAccessor(&FederatedNetwork::m_dedicatedRate),
                           MakeDataRateChecker())
             .AddAttribute("DedicatedDelay",
-                          "The propagation delay of each dedicated channel.",
+                          "The propagation delay of each dedicated Ethernet.",
                           TimeValue(NanoSeconds(6560)),
                           MakeTimeAccessor(&FederatedNetwork::m_dedicatedDelay),
                           MakeTimeChecker(Time(), Days(1)))
@@ -152,6 +185,7 @@ FederatedNetwork::FederatedNetwork()
       m_crossTraffic(CreateObject<CrossTraffic>()),
       m_channelRandom(CreateObject<UniformRandomVariable>())
 {
+    m_tdmaDevices.SetTypeId(TdmaDevice::GetTypeId());
 }
 
 void
@@ -171,6 +205,21 @@ FederatedNetwork::DoDispose()
     Object::DoDispose();
 }
 
+void
+FederatedNetwork::SetTdmaDevices(const ObjectFactory& devices)
+{
+    m_tdmaDevices = devices;
+}
+
+NetDeviceContainer
+FederatedNetwork::MakeDedicated(const NodeContainer& hosts) const
+{
+    const auto kinds = ParseChannelKinds(m_channel);
+    return kinds[m_domains.size() % kinds.size()] == "tdma"
+               ? ConnectByRadio(hosts, m_radioRadius)
+               : ConnectByCsma(hosts, m_dedicatedRate, m_dedicatedDelay);
+}
+
 DomainId
 FederatedNetwork::AddDomain(const NodeContainer& hosts,
                             const NetDeviceContainer& dedicated,
@@ -188,9 +237,12 @@ FederatedNetwork::AddDomain(const NodeContainer& hosts,
                        hosts.End(),
                        std::back_inserter(domain.addresses),
                        FindAddress);
-        domain.dedicated = dedicated.GetN() > 0
-                               ? MatchDedicated(hosts, dedicated)
-                               : ConnectByCsma(hosts, m_dedicatedRate, m_dedicatedDelay);
+        domain.dedicated =
+            dedicated.GetN() > 0 ? MatchDedicated(hosts, dedicated) : MakeDedicated(hosts);
+        if (IsRadio(domain.dedicated.Get(0)))
+        {
+            InstallTdma(domain.dedicated, m_tdmaDevices);
+        }
         for (auto device = domain.dedicated.Begin(); device != domain.dedicated.End(); ++device)
         {
             Port::Of(*device)->SetLoss(m_dedicatedLoss, m_channelRandom);
@@ -243,11 +295,12 @@ FederatedNetwork::AssignStreams(int64_t stream)
     next += m_crossTraffic->AssignStreams(next);
     for (DomainId domain; domain < m_domains.size(); ++domain)
     {
-        const NetDeviceContainer devices = GetLanDevices(domain);
+        const NetDeviceContainer devices(GetLanDevices(domain), m_domains[domain].dedicated);
         for (auto device = devices.Begin(); device != devices.End(); ++device)
         {
             const auto csma = DynamicCast<CsmaNetDevice>(*device);
-            next += csma ? csma->AssignStreams(next) : 0;
+            const auto radio = (*device)->GetObject<TdmaDevice>();
+            next += csma ? csma->AssignStreams(next) : radio ? radio->AssignStreams(next) : 0;
         }
     }
     return next - stream;

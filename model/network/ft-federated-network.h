@@ -10,6 +10,7 @@
 #include "ns3/ft-wan.h"
 #include "ns3/net-device-container.h"
 #include "ns3/node-container.h"
+#include "ns3/object-factory.h"
 
 #include <string>
 #include <vector>
@@ -58,8 +59,8 @@ class FederatedNetwork : public Object
      * Adds a domain whose hosts can reach all others over IPv4.
      *
      * @param hosts the hosts, which are known by the address of their first interface
-     * @param dedicated their devices on a channel that carries nothing else; if empty, a CSMA
-     *        channel is made
+     * @param dedicated their devices on a channel that carries nothing else; CSMA, or
+     *        802.11a for TDMA; if empty, a channel is made as the Channel attribute says
      * @param router the node that joins the domain to the WAN; faults of links and routers need it
      * @param name for reports
      */
@@ -71,6 +72,8 @@ class FederatedNetwork : public Object
     /** Fixes the random streams of the WAN, the load and the CSMA devices; gives their number. */
     int64_t AssignStreams(int64_t stream);
 
+    /** Says how to make the TdmaDevices of the domains that are added from now on. */
+    void SetTdmaDevices(const ObjectFactory& devices);
     /** For the NetworkHelper, before it adds the domains. */
     void SetBuiltFrom(const Graph& graph, Ptr<Wan> wan, Ptr<CrossTraffic> crossTraffic);
     /** The graph that the network was built from; null for a network of your own. */
@@ -89,6 +92,8 @@ class FederatedNetwork : public Object
     void DoDispose() override;
 
   private:
+    NetDeviceContainer MakeDedicated(const NodeContainer& hosts) const;
+
     std::optional<Graph> m_graph;
     std::vector<Domain> m_domains;
     NodeContainer m_hosts;
@@ -96,6 +101,10 @@ class FederatedNetwork : public Object
     Ptr<CrossTraffic> m_crossTraffic;
     Ptr<UniformRandomVariable> m_channelRandom;
 
+    ObjectFactory m_tdmaDevices;
+
+    std::string m_channel;
+    double m_radioRadius = 0;
     DataRate m_dedicatedRate;
     Time m_dedicatedDelay;
     double m_dedicatedLoss = 0;
@@ -105,6 +114,9 @@ class FederatedNetwork : public Object
     Time m_wanDelay;
     Time m_leastWanDelay;
 };
+
+/** The kinds in a list such as "csma,tdma". Throws an InputError if one is unknown. */
+std::vector<std::string> ParseChannelKinds(const std::string& list);
 
 /** Joins nodes by a CSMA channel, without the flow control that costs memory on every device. */
 NetDeviceContainer ConnectByCsma(const NodeContainer& nodes, DataRate rate, const Time& delay);

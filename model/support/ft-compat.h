@@ -28,6 +28,29 @@ template <std::size_t Index>
 using RouteInputParameter =
     std::tuple_element_t<Index, ParametersOf<decltype(&Ipv4RoutingProtocol::RouteInput)>::Types>;
 
+/** Makes a Callback from a lambda, which ns-3.35 does only for a functor that can be compared. */
+template <typename Wanted, typename Lambda>
+Wanted
+ToCallback(Lambda lambda)
+{
+    if constexpr (std::is_constructible_v<Wanted, Lambda>)
+    {
+        return Wanted(lambda);
+    }
+    else
+    {
+        struct Comparable : Lambda
+        {
+            bool operator!=(const Comparable& /*other*/) const
+            {
+                return true;
+            }
+        };
+
+        return Wanted(Comparable{lambda}, true, true);
+    }
+}
+
 /** Schedules a lambda, which ns-3.35 cannot do, in the context of a node. */
 template <typename Action>
 void

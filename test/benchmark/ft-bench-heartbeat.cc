@@ -23,6 +23,7 @@ struct Size
     uint32_t domains = 0;
     uint32_t hosts = 0;
     Time duration;
+    bool radio = false;
 
     double CountReceptions() const
     {
@@ -80,20 +81,24 @@ class TextbookDetector : public Application
     std::map<Ipv4Address, EventId> m_timers;
 };
 
-/** Makes each domain's hosts and channel, and hands over each host with its staggered start. */
-template <typename Equip>
-void
-BuildDomains(const Size& size, Equip equip)
+NetDeviceContainer
+ConnectByEthernet(const NodeContainer& hosts)
 {
     CsmaHelper csma;
     csma.SetChannelAttribute("DataRate", StringValue("100Mbps"));
     csma.SetChannelAttribute("Delay", TimeValue(NanoSeconds(6560)));
-    for (uint32_t domain = 0; domain < size.domains; ++domain)
+    return csma.Install(hosts);
+}
+
+std::vector<NodeContainer>
+MakeDomains(const Size& size)
+{
+    std::vector<NodeContainer> domains(size.domains);
+    for (NodeContainer& hosts : domains)
     {
-        NodeContainer hosts;
         hosts.Create(size.hosts);
-        equip(hosts, csma.Install(hosts));
     }
+    return domains;
 }
 
 Time
@@ -107,9 +112,10 @@ RunTextbook(const Size& size, Stopwatch& watch)
 {
     uint64_t suspicions = 0;
     Ipv4AddressHelper addresses("10.0.0.0", "255.255.248.0");
-    BuildDomains(size, [&](const NodeContainer& hosts, const NetDeviceContainer& devices) {
+    for (const NodeContainer& hosts : MakeDomains(size))
+    {
         InternetStackHelper().Install(hosts);
-        addresses.Assign(devices);
+        addresses.Assign(ConnectByEthernet(hosts));
         addresses.NewNetwork();
         for (uint32_t rank = 0; rank < hosts.GetN(); ++rank)
         {
@@ -117,7 +123,7 @@ RunTextbook(const Size& size, Stopwatch& watch)
             detector->SetStartTime(GetPhase(rank, size));
             hosts.Get(rank)->AddApplication(detector);
         }
-    });
+    }
     watch.EndSetUp();
     Simulator::Stop(size.duration);
     Simulator::Run();
@@ -143,13 +149,16 @@ SendBareFrames(Ptr<NetDevice> device)
 void
 RunBareChannel(const Size& size, Stopwatch& watch)
 {
-    BuildDomains(size, [&](const NodeContainer& hosts, const NetDeviceContainer& devices) {
+    for (const NodeContainer& hosts : MakeDomains(size))
+    {
+        const NetDeviceContainer devices =
+            size.radio ? ConnectByRadio(hosts, 5) : ConnectByEthernet(hosts);
         for (uint32_t rank = 0; rank < hosts.GetN(); ++rank)
         {
             devices.Get(rank)->SetReceiveCallback(MakeCallback(&Ignore));
             Simulator::Schedule(GetPhase(rank, size), &SendBareFrames, devices.Get(rank));
         }
-    });
+    }
     watch.EndSetUp();
     Simulator::Stop(size.duration);
     Simulator::Run();
@@ -160,7 +169,9 @@ void
 RunFederation(const Size& size, Stopwatch& watch)
 {
     const Graph graph = LoadTopology(Concat("random:", size.domains));
-    const auto federation = FederationHelper().Install(NetworkHelper().Build(graph, size.hosts));
+    NetworkHelper networks;
+    networks.Set("Channel", StringValue(size.radio ? "tdma" : "csma"));
+    const auto federation = FederationHelper().Install(networks.Build(graph, size.hosts));
     federation->Inject(FaultSchedule()
                            .Crash(size.duration / 4, 0)
                            .Crash(size.duration / 2, size.domains * size.hosts - 1));
@@ -189,12 +200,17 @@ main(int argc, char* argv[])
         flags.Add("repeats", "runs of each way; the median counts", "3", [&](const auto& text) {
             repeats = ParseCount(text, 1);
         });
+        flags.AddSwitch("radio", "time TDMA beside ad hoc WiFi broadcast instead", size.radio);
         flags.Parse(argc, argv);
 
-        const std::vector<Way> ways = {
+        std::vector<Way> ways = {
             {"textbook", [&](Stopwatch& watch) { RunTextbook(size, watch); }},
-            {"bare CSMA channel", [&](Stopwatch& watch) { RunBareChannel(size, watch); }},
-            {"federation on CSMA", [&](Stopwatch& watch) { RunFederation(size, watch); }}};
+            {"bare channel", [&](Stopwatch& watch) { RunBareChannel(size, watch); }},
+            {"federation", [&](Stopwatch& watch) { RunFederation(size, watch); }}};
+        if (size.radio)
+        {
+            ways.erase(ways.begin());
+        }
         const std::vector<Cost> costs = Measure(ways, repeats);
         PrintRow(std::cout,
                  "",
@@ -206,8 +222,8 @@ main(int argc, char* argv[])
                      {Fixed(costs[i].setUp, 2),
                       Fixed(costs[i].run, 2),
                       Fixed(1e9 * costs[i].run / size.CountReceptions(), 0),
-                      Fixed(costs[0].run / costs[i].run, 2),
-                      Fixed(costs[i].run / costs[1].run, 2),
+                      size.radio ? "" : Fixed(costs[0].run / costs[i].run, 2),
+                      Fixed(costs[i].run / costs[size.radio ? 0 : 1].run, 2),
                       Fixed(costs[i].peakKibibytes / size.domains / size.hosts, 1)});
         }
         return 0;

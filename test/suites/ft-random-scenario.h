@@ -10,6 +10,7 @@
 #include "ns3/ft-network-helper.h"
 #include "ns3/ft-topology.h"
 #include "ns3/rng-seed-manager.h"
+#include "ns3/string.h"
 #include "ns3/uinteger.h"
 
 #include <boost/random/mersenne_twister.hpp>
@@ -123,7 +124,14 @@ class RandomScenario
     {
         m_period = MilliSeconds(m_dice.Pick({100, 100, 100, 20, 250}));
         helper.SetDomainDetector("Period", TimeValue(m_period));
-        helper.SetDomainDetector("MaxDrift", DoubleValue(m_dice.Pick({0.0, 1e-4, 1e-4, 1e-2})));
+        const double drift = m_dice.Pick({0.0, 1e-4, 1e-4, 1e-2});
+        helper.SetDomainDetector("MaxDrift", DoubleValue(drift));
+        // A radio's slots have no room for the wildest clocks or the shortest period.
+        if (drift <= 1e-4 && m_period >= MilliSeconds(100))
+        {
+            networks.Set("Channel",
+                         StringValue(m_dice.Pick({"csma", "csma", "tdma", "csma,tdma"})));
+        }
         helper.SetDomainDetector("MaxLostFrames", UintegerValue(m_dice.Pick({0, 0, 0, 2})));
         helper.SetDetector("Replicas", UintegerValue(1 + m_dice.Below(4)));
         networks.Set("WanDelay", TimeValue(MilliSeconds(m_dice.Pick({1, 5, 5, 150}))));

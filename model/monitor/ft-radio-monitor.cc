@@ -1,0 +1,109 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "ft-radio-monitor.h"
+
+#include "ns3/ft-error.h"
+#include "ns3/ft-text.h"
+
+#include <iomanip>
+
+namespace ns3::ft
+{
+
+RadioMonitor::RadioMonitor(const FederatedNetwork& network, const Roster& roster)
+    : m_roster(roster)
+{
+    for (const Domain& domain : network.GetDomains())
+    {
+        for (auto device = domain.dedicated.Begin(); device != domain.dedicated.End(); ++device)
+        {
+            if (const auto radio = (*device)->GetObject<TdmaDevice>())
+            {
+                radio->TraceConnectWithoutContext("State",
+                                                  MakeCallback(&RadioMonitor::OnState, this));
+                radio->TraceConnectWithoutContext("Slot",
+                                                  MakeCallback(&RadioMonitor::OnSlot, this));
+                m_radios.push_back(PeekPointer(radio));
+            }
+        }
+    }
+}
+
+void
+RadioMonitor::OnState(HostId host, TdmaState state)
+{
+    const Nanos since = m_joiningSince.emplace(host, TrueNow()).first->second;
+    if (state == TdmaState::LISTENING || state == TdmaState::CONTENDING)
+    {
+        return;
+    }
+    m_joiningSince.erase(host);
+    m_refusals += state == TdmaState::REFUSED ? 1 : 0;
+    if (state == TdmaState::MEMBER)
+    {
+        m_admissionTimes.push_back(TrueNow() - since);
+    }
+}
+
+void
+RadioMonitor::OnSlot(HostId host, uint32_t slot, bool taken)
+{
+    const std::pair key(m_roster.GetDomain(host), slot);
+    const auto [first, last] = m_owners.equal_range(key);
+    if (!taken)
+    {
+        m_owners.erase(
+            std::find_if(first, last, [&](const auto& owner) { return owner.second == host; }));
+        return;
+    }
+    if (first != last && m_distinctSlots.verdict == Verdict::HELD)
+    {
+        m_distinctSlots.verdict = Verdict::FAILED;
+        m_distinctSlots.witness = Concat("at ",
+                                         FormatInstant(TrueNow()),
+                                         " host ",
+                                         host,
+                                         " took slot ",
+                                         slot,
+                                         ", which host ",
+                                         first->second,
+                                         " held");
+    }
+    m_owners.emplace(key, host);
+}
+
+void
+RadioMonitor::AddTo(Report& report) const
+{
+    if (m_radios.empty())
+    {
+        return;
+    }
+    double mean = 0;
+    double most = 0;
+    for (const TdmaDevice* radio : m_radios)
+    {
+        const double share = radio->GetAirtime() / (1.0 * std::max(report.duration, Nanos(1)));
+        mean += share / static_cast<double>(m_radios.size());
+        most = std::max(most, share);
+    }
+    const Statistics admission = Statistics::Of(m_admissionTimes);
+    report.properties.push_back(m_distinctSlots);
+    report.facts.push_back({"/metrics/radio/mean_duty_cycle", mean});
+    report.facts.push_back({"/metrics/radio/max_duty_cycle", most});
+    report.facts.push_back({"/metrics/radio/admission_time", admission});
+    report.facts.push_back({"/metrics/radio/refusals", static_cast<int64_t>(m_refusals)});
+    AddAttributes(report.settings, *m_radios[0]);
+    report.appendix += Concat("\nRadios: ",
+                              CountOf(admission.count, "admission", "admissions"),
+                              " within ",
+                              FormatTime(admission.max),
+                              ", ",
+                              m_refusals,
+                              " refused by a full frame; each transmits ",
+                              std::setprecision(2),
+                              100 * mean,
+                              "% of the time\n");
+}
+
+} // namespace ns3::ft
