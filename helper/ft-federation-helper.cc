@@ -132,7 +132,7 @@ FederationHelper::Check(const Graph& graph) const
                " is in ",
                pieces,
                " pieces, and a perfect detector needs a connected WAN. Take the largest piece with "
-               "--largest, or Graph::GetLargestPiece in C++.",
+               "--largest (Graph::GetLargestPiece in C++), or use --partitionable.",
                graph.DescribePieces());
     }
 }

@@ -6,10 +6,77 @@
 #include "ns3/ft-error.h"
 #include "ns3/pointer.h"
 
+#include <numeric>
+
 namespace ns3::ft
 {
 
 NS_OBJECT_ENSURE_REGISTERED(Federation);
+
+namespace
+{
+
+/** The properties that apply to a class of detector, marked with what it promises. */
+std::vector<Property>
+ListProperties(const DetectorFindings& found, DetectorClass promise, bool hierarchical)
+{
+    std::vector<Property> properties = {found.accuracy, found.completeness, found.recovery};
+    if (promise == DetectorClass::EVENTUALLY_PERFECT)
+    {
+        properties.insert(properties.end(), {found.eventualAccuracy, found.eventualWeakAccuracy});
+    }
+    if (hierarchical && promise != DetectorClass::PERFECT)
+    {
+        properties.push_back(found.localAccuracy);
+    }
+    if (hierarchical)
+    {
+        properties.push_back(found.localBound);
+    }
+    for (Property& property : properties)
+    {
+        property.promised = promise != DetectorClass::UNRELIABLE;
+    }
+    properties[0].promised = promise == DetectorClass::PERFECT;
+    return properties;
+}
+
+/** The domains along a walk of the WAN that takes the shortest link first. */
+std::vector<DomainId>
+OrderByNearness(const Wan& wan, uint32_t domains)
+{
+    std::vector<DomainId> order;
+    std::vector<bool> visited(wan.GetVertexCount());
+    std::vector<uint32_t> ahead(domains);
+    std::iota(ahead.rbegin(), ahead.rend(), 0);
+    while (!ahead.empty())
+    {
+        const uint32_t here = ahead.back();
+        ahead.pop_back();
+        if (visited[here])
+        {
+            continue;
+        }
+        visited[here] = true;
+        if (here < domains)
+        {
+            order.emplace_back(here);
+        }
+        std::vector<std::pair<Nanos, uint32_t>> next;
+        for (const uint32_t index : wan.GetLinksAt(here))
+        {
+            const Wan::Link& link = wan.GetLinks()[index];
+            next.emplace_back(link.delay, link.ends[0] + link.ends[1] - here);
+        }
+        std::sort(next.rbegin(), next.rend());
+        std::transform(next.begin(), next.end(), std::back_inserter(ahead), [](auto hop) {
+            return hop.second;
+        });
+    }
+    return order;
+}
+
+} // namespace
 
 TypeId
 Federation::GetTypeId()
@@ -74,6 +141,7 @@ Federation::InstallHosts(Ptr<FederatedNetwork> network, double maxDrift)
     {
         network->GetWan()->Discover();
     }
+    m_roster->SetOrder(OrderByNearness(*network->GetWan(), m_roster->GetDomainCount()));
 }
 
 void
@@ -272,14 +340,7 @@ Federation::GetReport() const
                                       ToNanos(m_horizon));
     DetectorFindings found = m_checker->Judge(report.duration, expectations);
     const DetectorClass promise = m_detectors[0]->GetClass();
-    found.accuracy.promised = promise == DetectorClass::PERFECT;
-    found.completeness.promised = promise != DetectorClass::UNRELIABLE;
-    found.recovery.promised = promise != DetectorClass::UNRELIABLE;
-    report.properties = {found.accuracy, found.completeness, found.recovery};
-    if (m_hierarchy)
-    {
-        report.properties.push_back(found.localBound);
-    }
+    report.properties = ListProperties(found, promise, m_hierarchy.has_value());
     report.local = found.local;
     report.remote = found.remote;
     report.crashes = std::move(found.crashes);

@@ -112,6 +112,8 @@ Flags::AddAttribute(const std::string& name, const std::string& help, const std:
         }
     });
     m_flags.back().attribute = attribute;
+    m_flags.back().isSwitch =
+        FindAttribute(attribute).checker->GetValueTypeName() == "ns3::BooleanValue";
 }
 
 void

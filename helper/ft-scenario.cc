@@ -31,17 +31,6 @@ ExponentialWithMean(const std::string& text)
     return {variable};
 }
 
-Flags::Handler
-Only(const std::string& choice)
-{
-    return [choice](const std::string& text) {
-        if (Lower(text) != choice)
-        {
-            Refuse("this version has only ", choice);
-        }
-    };
-}
-
 } // namespace
 
 Scenario::Scenario(Flags& flags)
@@ -113,7 +102,10 @@ Scenario::AddDetectorFlags()
                 "hierarchical, or the TypeId of a FailureDetector",
                 "hierarchical",
                 [this](const std::string& text) { m_helper.SetDetectorType(text); });
-    m_flags.Add("levels", "levels of the hierarchy", "2", Only("2"));
+    m_flags.AddAttribute("levels", "levels of the hierarchy", "ns3::ft::FederationModule::Levels");
+    m_flags.AddAttribute("partitionable",
+                         "also suspect the hosts of a silent domain: eventually perfect",
+                         "ns3::ft::FederationModule::Partitionable");
     m_flags.AddAttribute("heartbeat",
                          "time between a host's heartbeats",
                          "ns3::ft::DomainDetector::Period");

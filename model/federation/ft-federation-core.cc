@@ -11,13 +11,14 @@ namespace ns3::ft
 FederationCore::FederationCore(const Roster& roster,
                                const FederationPolicy& policy,
                                HostId self,
-                               Incarnation incarnation)
+                               Incarnation incarnation,
+                               Nanos now)
     : m_roster(roster),
       m_policy(policy),
       m_self(self),
       m_home(roster.GetNeighbours(self)),
       m_admitted(incarnation == 0),
-      m_sequence(uint64_t{incarnation} << 32)
+      m_serial(uint64_t{incarnation} << 32)
 {
     if (incarnation > 0)
     {
@@ -26,8 +27,7 @@ FederationCore::FederationCore(const Roster& roster,
     }
     else if (self == m_home.first)
     {
-        // At the very start all know the same, so there is nothing to send.
-        TakeOffice();
+        TakeOffice(true, now);
     }
 }
 
@@ -43,10 +43,16 @@ FederationCore::IsActive() const
     return m_exchange != nullptr;
 }
 
-const View&
-FederationCore::GetView() const
+std::size_t
+FederationCore::GetLinkCount() const
 {
-    return m_view;
+    return m_exchange ? m_exchange->GetLinkCount() : 0;
+}
+
+HostRange
+FederationCore::GetKeys() const
+{
+    return {HostId(0), m_roster.GetAllHosts().size + m_roster.GetDomainCount()};
 }
 
 void
@@ -76,6 +82,7 @@ void
 FederationCore::OnFrame(const NewsFrame& frame, Nanos now)
 {
     Apply(frame, now);
+    CompareWithLeader(frame, now);
     if (frame.snapshot && IsJoining())
     {
         FollowSnapshot(frame);
@@ -103,15 +110,37 @@ FederationCore::OnDatagram(const WanMessage& message, Nanos now)
 }
 
 void
+FederationCore::Publish(Change change)
+{
+    // A host is suspected if it has crashed, which is certain, or its domain is unreachable.
+    auto& [host, status] = change.entry;
+    const HostId key = GetReachabilityKey(m_roster, m_roster.GetDomain(host));
+    status.crashed = status.crashed || (m_policy.partitionable && m_view.Get(key).crashed);
+    m_output.changes.push_back(change);
+}
+
+void
 FederationCore::Merge(const Change& change, Nanos now)
 {
-    if (m_view.Merge(change.entry))
+    if (!m_view.Merge(change.entry))
     {
-        m_output.changes.push_back(change);
-        if (m_exchange)
+        return;
+    }
+    const HostRange hosts = m_roster.GetAllHosts();
+    if (hosts.Contains(change.entry.host))
+    {
+        Publish(change);
+    }
+    else
+    {
+        for (const HostId host : m_roster.GetHosts(DomainId(change.entry.host - hosts.size)))
         {
-            m_exchange->Learn(change.entry, now);
+            Publish({{host, m_view.Get(host)}, true});
         }
+    }
+    if (m_exchange)
+    {
+        m_exchange->Learn(change.entry, now);
     }
 }
 
@@ -122,7 +151,7 @@ FederationCore::Apply(const NewsFrame& frame, Nanos now)
     const bool history = frame.snapshot && IsJoining();
     for (const Entry& entry : frame.entries)
     {
-        if (!m_home.Contains(entry.host) && m_roster.GetAllHosts().Contains(entry.host))
+        if (!m_home.Contains(entry.host) && GetKeys().Contains(entry.host))
         {
             Merge({entry, history}, now);
         }
@@ -140,15 +169,69 @@ FederationCore::FollowSnapshot(const NewsFrame& frame)
     {
         m_snapshotSender = frame.sender;
         m_snapshotPartsHeard = 0;
+        m_snapshotKnowsMe = false;
     }
     if (frame.sender == m_snapshotSender && frame.part == m_snapshotPartsHeard)
     {
         ++m_snapshotPartsHeard;
-        if (frame.last)
+        // A snapshot from before this incarnation may lack news that was aired since, unheard here.
+        m_snapshotKnowsMe =
+            m_snapshotKnowsMe ||
+            std::any_of(frame.entries.begin(), frame.entries.end(), [this](const Entry& entry) {
+                return entry.host == m_self && entry.status == m_view.Get(m_self);
+            });
+        if (frame.last && m_snapshotKnowsMe)
         {
             m_joining.erase(m_self);
         }
     }
+}
+
+void
+FederationCore::CompareWithLeader(const NewsFrame& frame, Nanos now)
+{
+    // A leader that took over without the view may lack an incarnation that this host believes up,
+    // and only a leader can ask after it. The hosts take turns to tell it; the first spares the
+    // rest.
+    if (frame.snapshot && frame.part == 0)
+    {
+        m_correctionTime = NEVER;
+        for (const auto& [host, status] : m_view.GetEntries(m_roster.GetAllHosts()))
+        {
+            if (!status.crashed && !m_home.Contains(host))
+            {
+                m_beyondSnapshot.insert(host);
+            }
+        }
+    }
+    for (const Entry& entry : frame.entries)
+    {
+        if (entry.status == m_view.Get(entry.host))
+        {
+            m_beyondSnapshot.erase(entry.host);
+        }
+    }
+    if (m_beyondSnapshot.empty())
+    {
+        m_correctionTime = NEVER;
+    }
+    else if (frame.last)
+    {
+        m_correctionTime = now + std::chrono::milliseconds(m_home.RankOf(m_self));
+    }
+}
+
+NewsFrame
+FederationCore::TakeCorrection()
+{
+    NewsFrame frame{m_self, false, false, 0, {}};
+    while (!m_beyondSnapshot.empty() && frame.entries.size() < NewsFrame::MAX_ENTRIES)
+    {
+        const HostId host = m_beyondSnapshot.extract(m_beyondSnapshot.begin()).value();
+        frame.entries.push_back({host, m_view.Get(host)});
+    }
+    m_correctionTime = m_beyondSnapshot.empty() ? NEVER : m_correctionTime;
+    return frame;
 }
 
 void
@@ -182,28 +265,33 @@ FederationCore::ReconsiderRole(Nanos now)
         // Nobody knows how far the last leader got, so everything is sent again.
         m_joining.erase(m_self);
         m_snapshotWanted = true;
-        TakeOffice();
-        if (m_exchange)
-        {
-            m_exchange->ReportToAll(now);
-        }
+        TakeOffice(false, now);
     }
 }
 
 void
-FederationCore::TakeOffice()
+FederationCore::TakeOffice(bool veryFirst, Nanos now)
 {
     m_leads = true;
     if (m_policy.GetCandidates(m_home).Contains(m_self))
     {
-        const Entry self{m_self, m_view.Get(m_self)};
-        m_exchange = std::make_unique<WanExchange>(m_roster, m_policy, self, m_view, m_sequence);
+        m_exchange = std::make_unique<WanExchange>(m_roster,
+                                                   m_policy,
+                                                   m_self,
+                                                   m_view,
+                                                   m_serial,
+                                                   veryFirst,
+                                                   now);
     }
 }
 
 std::optional<NewsFrame>
-FederationCore::NextFrame()
+FederationCore::NextFrame(Nanos now)
 {
+    if (now >= m_correctionTime)
+    {
+        return TakeCorrection();
+    }
     if (auto news = m_exchange ? m_exchange->TakeNews() : std::vector<Entry>(); !news.empty())
     {
         return NewsFrame{m_self, false, false, 0, std::move(news)};
@@ -211,7 +299,7 @@ FederationCore::NextFrame()
     if (m_snapshotToSend.empty() && std::exchange(m_snapshotWanted, false))
     {
         m_snapshotToSend.push_back({m_self, true, false, 0, {}});
-        for (const Entry& entry : m_view.GetEntries(m_roster.GetAllHosts()))
+        for (const Entry& entry : m_view.GetEntries(GetKeys()))
         {
             if (m_snapshotToSend.back().entries.size() == NewsFrame::MAX_ENTRIES)
             {
@@ -236,15 +324,16 @@ FederationCore::Output
 FederationCore::Poll(Nanos now)
 {
     Output output = std::exchange(m_output, {});
-    if (!m_frameOnAir)
-    {
-        output.frame = m_frameOnAir = NextFrame();
-    }
     if (m_exchange)
     {
-        output.datagrams = m_exchange->TakeDatagrams(now);
+        output.datagrams = m_exchange->Poll(now);
         output.wake = m_exchange->GetNextWake();
     }
+    if (!m_frameOnAir)
+    {
+        output.frame = m_frameOnAir = NextFrame(now);
+    }
+    output.wake = m_frameOnAir ? output.wake : std::min(output.wake, m_correctionTime);
     return output;
 }
 

@@ -10,6 +10,7 @@
 
 #include <memory>
 #include <optional>
+#include <set>
 
 namespace ns3::ft
 {
@@ -37,7 +38,8 @@ class FederationCore
     FederationCore(const Roster& roster,
                    const FederationPolicy& policy,
                    HostId self,
-                   Incarnation incarnation);
+                   Incarnation incarnation,
+                   Nanos now);
 
     /** The domain can now hear this incarnation. A recovered host does not lead before that. */
     void OnAdmitted(Nanos now);
@@ -51,15 +53,21 @@ class FederationCore
     bool IsJoining() const;
     /** Whether the host is its domain's active module. */
     bool IsActive() const;
-    const View& GetView() const;
+    /** How many other modules it keeps state for. */
+    std::size_t GetLinkCount() const;
 
   private:
+    /** The keys of a view: the hosts, then the domains' reachability. */
+    HostRange GetKeys() const;
+    void Publish(Change change);
     void Merge(const Change& change, Nanos now);
     void Apply(const NewsFrame& frame, Nanos now);
     void FollowSnapshot(const NewsFrame& frame);
+    void CompareWithLeader(const NewsFrame& frame, Nanos now);
     void ReconsiderRole(Nanos now);
-    void TakeOffice();
-    std::optional<NewsFrame> NextFrame();
+    void TakeOffice(bool veryFirst, Nanos now);
+    std::optional<NewsFrame> NextFrame(Nanos now);
+    NewsFrame TakeCorrection();
 
     const Roster& m_roster;
     FederationPolicy m_policy;
@@ -71,7 +79,7 @@ class FederationCore
 
     bool m_admitted;
     bool m_leads = false;
-    uint64_t m_sequence;
+    uint64_t m_serial;
     std::unique_ptr<WanExchange> m_exchange;
     std::optional<NewsFrame> m_frameOnAir;
 
@@ -79,6 +87,9 @@ class FederationCore
     std::vector<NewsFrame> m_snapshotToSend; //!< last part first
     HostId m_snapshotSender;
     uint32_t m_snapshotPartsHeard = 0;
+    bool m_snapshotKnowsMe = false;
+    std::set<HostId> m_beyondSnapshot; //!< believed up here in an incarnation that the leader lacks
+    Nanos m_correctionTime = NEVER;
 };
 
 } // namespace ns3::ft

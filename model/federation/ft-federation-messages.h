@@ -3,12 +3,24 @@
 #ifndef FT_FEDERATION_MESSAGES_H
 #define FT_FEDERATION_MESSAGES_H
 
+#include "ns3/ft-federation-tree.h"
+#include "ns3/ft-roster.h"
 #include "ns3/ft-view.h"
 
 #include <vector>
 
 namespace ns3::ft
 {
+
+/**
+ * The key under which a view holds whether a domain is unreachable. Its status counts the past
+ * mistakes as incarnations, so that it too merges by maximum. It never leaves the observing domain.
+ */
+inline HostId
+GetReachabilityKey(const Roster& roster, DomainId domain)
+{
+    return HostId(roster.GetAllHosts().size + domain);
+}
 
 /** A frame from a domain's leader to its hosts, on the dedicated channel. */
 struct NewsFrame
@@ -23,15 +35,18 @@ struct NewsFrame
     std::vector<Entry> entries;
 };
 
-/** A datagram between the active modules of two domains. */
+/** A datagram between the active modules of two domains: a report, or its acknowledgement. */
 struct WanMessage
 {
+    /** As many as fit an Ethernet frame with room to spare. */
+    static constexpr std::size_t MAX_ENTRIES = 160;
+
     HostId sender;
-    Incarnation incarnation = 0;
-    bool acknowledgement = false;
-    uint64_t sequence = 0; //!< of this report, or of the one acknowledged
-    /** All that the sender knows of its own domain, and whom it believes up in the receiver's. */
-    std::vector<Entry> entries;
+    uint64_t term = 0;         //!< the sender's term of office; 0 for the one at the very start
+    uint64_t serial = 0;       //!< rises with each of the sender's messages
+    uint64_t acknowledged = 0; //!< the serial of a report; 0 if this is one
+    std::vector<Entry> entries{};
+    std::vector<Group> unreachable{}; //!< all that the sender cannot reach, beyond these siblings
 };
 
 /** A WAN message and its addressee. */

@@ -46,6 +46,28 @@ FederationModule::GetTypeId()
                           UintegerValue(defaults.burst),
                           MakeUintegerAccessor(&FederationModule::m_burst),
                           MakeUintegerChecker<uint32_t>(1))
+            .AddAttribute("Levels",
+                          "The levels of the hierarchy, the domains being the first.",
+                          UintegerValue(defaults.levels),
+                          MakeUintegerAccessor(&FederationModule::m_levels),
+                          MakeUintegerChecker<uint32_t>(2, 16))
+            .AddAttribute("Partitionable",
+                          "Whether to suspect the hosts of a silent domain. The detector is then "
+                          "eventually perfect, and perfect only inside a domain.",
+                          BooleanValue(defaults.partitionable),
+                          MakeBooleanAccessor(&FederationModule::m_partitionable),
+                          MakeBooleanChecker())
+            .AddAttribute("ProbeInterval",
+                          "If Partitionable, the silence after which a sibling is probed.",
+                          TimeValue(ToTime(defaults.probeInterval)),
+                          MakeTimeAccessor(&FederationModule::m_probeInterval),
+                          MakeTimeChecker(MilliSeconds(1), Days(30)))
+            .AddAttribute("UnreachableTimeout",
+                          "If Partitionable, the silence after which a sibling is unreachable. It "
+                          "grows by as much with each mistake, and with each level.",
+                          TimeValue(ToTime(defaults.unreachableTimeout)),
+                          MakeTimeAccessor(&FederationModule::m_unreachableTimeout),
+                          MakeTimeChecker(MilliSeconds(1), Days(30)))
             .AddAttribute("Port",
                           "The UDP port of the modules.",
                           UintegerValue(7400),
@@ -54,7 +76,11 @@ FederationModule::GetTypeId()
             .AddTraceSource("Active",
                             "This replica began or ceased to speak for its domain.",
                             MakeTraceSourceAccessor(&FederationModule::m_activeTrace),
-                            "ns3::ft::FederationModule::ActiveCallback");
+                            "ns3::ft::FederationModule::ActiveCallback")
+            .AddTraceSource("Sent",
+                            "The module has sent a datagram to another domain.",
+                            MakeTraceSourceAccessor(&FederationModule::m_sentTrace),
+                            "ns3::ft::FederationModule::SentCallback");
     return tid;
 }
 
@@ -74,13 +100,20 @@ FederationModule::SetDomainDetector(Ptr<DomainDetector> detector)
 DetectorClass
 FederationModule::GetClass() const
 {
-    return DetectorClass::PERFECT;
+    return m_partitionable ? DetectorClass::EVENTUALLY_PERFECT : DetectorClass::PERFECT;
 }
 
 FederationPolicy
 FederationModule::GetPolicy() const
 {
-    return {m_replicas, m_refill, ToNanos(m_retryInterval), m_burst};
+    return {m_replicas,
+            m_refill,
+            ToNanos(m_retryInterval),
+            m_burst,
+            m_levels,
+            m_partitionable,
+            ToNanos(m_probeInterval),
+            ToNanos(m_unreachableTimeout)};
 }
 
 bool
@@ -89,10 +122,20 @@ FederationModule::IsActive() const
     return m_active;
 }
 
+std::size_t
+FederationModule::GetLinkCount() const
+{
+    return IsRunning() ? m_core->GetLinkCount() : 0;
+}
+
 void
 FederationModule::OnDetectorStart()
 {
-    m_core.emplace(GetRoster(), GetPolicy(), GetHost().GetId(), GetHost().GetIncarnation());
+    m_core.emplace(GetRoster(),
+                   GetPolicy(),
+                   GetHost().GetId(),
+                   GetHost().GetIncarnation(),
+                   GetHost().Now());
     m_socket.Open(m_port);
     Act();
 }
@@ -108,6 +151,7 @@ FederationModule::DoDispose()
 {
     m_domainDetector = nullptr;
     m_activeTrace = {};
+    m_sentTrace = {};
     FailureDetector::DoDispose();
 }
 
@@ -173,6 +217,7 @@ FederationModule::Act()
     for (auto& [to, message] : output.datagrams)
     {
         m_socket.Send(WanHeader::Pack(std::move(message)), GetRoster().GetAddress(to));
+        m_sentTrace(GetHost().GetId(), to);
     }
     m_wakeTimer.SetNoLaterThan(output.wake);
 

@@ -13,7 +13,8 @@ namespace ns3::ft
 {
 
 /**
- * The hierarchical detector as one host sees it: perfect, and over the whole federation.
+ * The hierarchical detector as one host sees it, over the whole federation: perfect, or eventually
+ * perfect if it is Partitionable.
  *
  * It drives a FederationCore between the domain's detector and a UDP port on the data network.
  */
@@ -26,12 +27,17 @@ class FederationModule : public FailureDetector, private DomainListener
     /** Signature of the Active trace source. */
     using ActiveCallback = void (*)(HostId host, bool active);
 
+    /** Signature of the Sent trace source. */
+    using SentCallback = void (*)(HostId from, HostId to);
+
     /** Builds on a detector that was added to the node before this module. */
     void SetDomainDetector(Ptr<DomainDetector> detector);
     DetectorClass GetClass() const override;
     FederationPolicy GetPolicy() const;
     /** Whether this replica speaks for its domain now. */
     bool IsActive() const;
+    /** How many other modules it keeps state for. */
+    std::size_t GetLinkCount() const;
 
   protected:
     void OnDetectorStart() override;
@@ -57,8 +63,13 @@ class FederationModule : public FailureDetector, private DomainListener
     bool m_refill = true;
     Time m_retryInterval;
     uint32_t m_burst = 0;
+    uint32_t m_levels = 0;
+    bool m_partitionable = false;
+    Time m_probeInterval;
+    Time m_unreachableTimeout;
     uint16_t m_port = 0;
     TracedCallback<HostId, bool> m_activeTrace;
+    TracedCallback<HostId, HostId> m_sentTrace;
 };
 
 } // namespace ns3::ft

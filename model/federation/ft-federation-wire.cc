@@ -15,7 +15,8 @@ namespace
 
 constexpr uint32_t ENTRY_BYTES = 8;
 constexpr uint32_t NEWS_BYTES = 11;
-constexpr uint32_t WAN_BYTES = 19;
+constexpr uint32_t WAN_BYTES = 32;
+constexpr uint32_t GROUP_BYTES = 4;
 constexpr uint8_t SNAPSHOT = 1;
 constexpr uint8_t LAST = 2;
 
@@ -101,17 +102,24 @@ Wire<NewsFrame>::Print(std::ostream& stream, const NewsFrame& frame)
 uint32_t
 Wire<WanMessage>::Size(const WanMessage& message)
 {
-    return WAN_BYTES + ENTRY_BYTES * message.entries.size();
+    return WAN_BYTES + ENTRY_BYTES * message.entries.size() +
+           GROUP_BYTES * message.unreachable.size();
 }
 
 void
 Wire<WanMessage>::Write(Buffer::Iterator& bytes, const WanMessage& message)
 {
     bytes.WriteHtonU32(message.sender);
-    bytes.WriteHtonU32(message.incarnation);
-    bytes.WriteHtonU64(message.sequence);
-    bytes.WriteU8(message.acknowledgement ? 1 : 0);
+    bytes.WriteHtonU64(message.term);
+    bytes.WriteHtonU64(message.serial);
+    bytes.WriteHtonU64(message.acknowledged);
     WriteEntries(bytes, message.entries);
+    bytes.WriteHtonU16(message.unreachable.size());
+    for (const Group& group : message.unreachable)
+    {
+        bytes.WriteHtonU16(group.first);
+        bytes.WriteHtonU16(group.size);
+    }
 }
 
 bool
@@ -122,17 +130,33 @@ Wire<WanMessage>::Read(Buffer::Iterator& bytes, WanMessage& message)
         return false;
     }
     message.sender = HostId(bytes.ReadNtohU32());
-    message.incarnation = bytes.ReadNtohU32();
-    message.sequence = bytes.ReadNtohU64();
-    message.acknowledgement = bytes.ReadU8() != 0;
-    return ReadEntries(bytes, message.entries);
+    message.term = bytes.ReadNtohU64();
+    message.serial = bytes.ReadNtohU64();
+    message.acknowledged = bytes.ReadNtohU64();
+    if (!ReadEntries(bytes, message.entries) || bytes.GetRemainingSize() < 2)
+    {
+        return false;
+    }
+    const uint32_t count = bytes.ReadNtohU16();
+    if (bytes.GetRemainingSize() < count * GROUP_BYTES)
+    {
+        return false;
+    }
+    message.unreachable.resize(count);
+    for (Group& group : message.unreachable)
+    {
+        group.first = bytes.ReadNtohU16();
+        group.size = bytes.ReadNtohU16();
+    }
+    return true;
 }
 
 void
 Wire<WanMessage>::Print(std::ostream& stream, const WanMessage& message)
 {
-    stream << (message.acknowledgement ? "acknowledgement " : "report ") << message.sequence
-           << " from " << message.sender << '.' << message.incarnation;
+    const bool isReport = message.acknowledged == 0;
+    stream << (isReport ? "report " : "acknowledgement of ")
+           << (isReport ? message.serial : message.acknowledged) << " from " << message.sender;
     PrintEntries(stream, message.entries);
 }
 

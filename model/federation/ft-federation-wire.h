@@ -20,7 +20,8 @@ struct Wire<NewsFrame>
     static void Print(std::ostream& stream, const NewsFrame& frame);
 };
 
-/** Sender (4 bytes), incarnation (4), sequence (8), flags (1), then entries as in a NewsFrame. */
+/** Sender (4 bytes), term, serial and acknowledged (8 each), entries, then a count (2) of groups (4
+ * each). */
 template <>
 struct Wire<WanMessage>
 {

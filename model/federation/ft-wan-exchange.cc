@@ -3,133 +3,276 @@
 #include "ft-wan-exchange.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace ns3::ft
 {
 
-HostRange
-FederationPolicy::GetCandidates(HostRange domain) const
-{
-    return {domain.first, refill ? domain.size : std::min(domain.size, replicas)};
-}
-
-uint32_t
-FederationPolicy::GetWidth(uint32_t attempt) const
-{
-    return attempt == 0 ? 1 : replicas << std::min(attempt - 1, 16U);
-}
-
-Nanos
-FederationPolicy::GetPatience(uint32_t attempt) const
-{
-    return retryInterval * (1 << std::min(attempt / 4, 2U));
-}
-
 WanExchange::WanExchange(const Roster& roster,
                          const FederationPolicy& policy,
-                         Entry self,
+                         HostId self,
                          View known,
-                         uint64_t& sequence)
+                         uint64_t& serial,
+                         bool veryFirst,
+                         Nanos now)
     : m_roster(roster),
       m_policy(policy),
+      m_tree(roster.GetDomainCount(), policy.levels),
       m_self(self),
-      m_home(roster.GetNeighbours(self.host)),
-      m_sequence(sequence),
-      m_known(std::move(known)),
-      m_peers(roster.GetDomainCount())
+      m_place(GetPlace(self)),
+      m_tier(m_tree.GetUsualTier(m_place)),
+      m_serial(serial),
+      m_known(std::move(known))
 {
-    for (DomainId domain; domain < m_peers.size(); ++domain)
+    if (policy.partitionable)
     {
-        const HostId contact = GetContacts(domain, 1).front();
-        m_peers[domain].lastSender = {contact, m_known.Get(contact)};
+        m_tier = m_reachability.emplace(roster, m_policy, m_tree, m_place, m_known, now).GetTier();
+    }
+    if (!veryFirst)
+    {
+        BeginTerm(now);
+    }
+    else if (m_reachability)
+    {
+        for (const Group& sibling : GetSiblings())
+        {
+            Rest(sibling, now);
+        }
     }
 }
 
-void
-WanExchange::ReportToAll(Nanos now)
+uint32_t
+WanExchange::GetPlace(HostId host) const
 {
-    for (DomainId domain; domain < m_peers.size(); ++domain)
+    return m_roster.GetPlace(m_roster.GetDomain(host));
+}
+
+std::vector<Group>
+WanExchange::GetSiblings() const
+{
+    std::vector<Group> all;
+    for (uint32_t tier = 0; tier <= m_tier; ++tier)
     {
-        if (domain != m_roster.GetDomain(m_self.host))
+        const auto siblings = m_tree.GetSiblings(m_place, tier);
+        all.insert(all.end(), siblings.begin(), siblings.end());
+    }
+    return all;
+}
+
+std::size_t
+WanExchange::GetLinkCount() const
+{
+    return m_links.size();
+}
+
+WanExchange::Link&
+WanExchange::GetLink(const Group& sibling)
+{
+    const auto [link, isNew] = m_links.try_emplace(sibling.first);
+    if (isNew && m_term == 0)
+    {
+        link->second.partner = {m_roster.GetHosts(m_roster.GetDomainAt(sibling.first)).first, 0};
+    }
+    return link->second;
+}
+
+void
+WanExchange::BeginTerm(Nanos now)
+{
+    // Nobody knows how far the last term got. Everything is sent again, and each sibling, seeing a
+    // new term, does the same.
+    m_term = ++m_serial;
+    m_links.clear();
+    m_dueLinks.clear();
+    m_outbox.clear();
+    m_heldAcknowledgements.clear();
+    for (const Group& sibling : GetSiblings())
+    {
+        Restart(sibling, now);
+    }
+}
+
+bool
+WanExchange::IsOwed(const Group& sibling, const Entry& entry, bool echo) const
+{
+    const uint32_t place = GetPlace(entry.host);
+    const uint32_t tier = m_tree.GetMeetingTier(m_place, sibling.first);
+    const bool outside = !m_tree.GetGroup(m_place, tier + 1).Contains(place);
+    if (outside ? tier < m_tier : m_tree.GetGroup(m_place, tier).Contains(place))
+    {
+        return true;
+    }
+    // A domain that has lost its memory must hear which of its incarnations are believed up.
+    return echo && !entry.status.crashed &&
+           (outside ? sibling.first < m_place : sibling.Contains(place));
+}
+
+void
+WanExchange::Spread(const Entry& entry, bool echo, Nanos now)
+{
+    if (m_tier == 0 && !echo && GetPlace(entry.host) != m_place)
+    {
+        return;
+    }
+    for (const Group& sibling : GetSiblings())
+    {
+        if (IsOwed(sibling, entry, echo))
         {
-            Report(domain, now);
+            GetLink(sibling).waiting.insert(entry.host);
+            Report(sibling, now);
         }
     }
 }
 
 void
-WanExchange::Report(DomainId domain, Nanos now)
+WanExchange::Restart(const Group& sibling, Nanos now)
 {
-    m_peers[domain].sequence = ++m_sequence;
-    SetDue(domain, std::min(m_peers[domain].due, now));
+    Link& link = GetLink(sibling);
+    link.attempt = 0;
+    for (const Entry& entry : m_known.GetEntries(m_roster.GetAllHosts()))
+    {
+        if (IsOwed(sibling, entry, true))
+        {
+            link.waiting.insert(entry.host);
+        }
+    }
+    Report(sibling, now);
 }
 
 void
-WanExchange::SetDue(DomainId domain, Nanos due)
+WanExchange::Report(const Group& sibling, Nanos now)
 {
-    m_dueReports.erase({m_peers[domain].due, domain});
-    m_peers[domain].due = due;
+    Link& link = GetLink(sibling);
+    link.stale = true;
+    SetDue(sibling, std::min(link.due, now));
+}
+
+void
+WanExchange::Rest(const Group& sibling, Nanos now)
+{
+    // The first of two siblings probes sooner, which spares the other its probe.
+    const Nanos interval = m_policy.probeInterval * (m_place < sibling.first ? 2 : 3) / 2;
+    SetDue(sibling, m_reachability ? now + interval : NEVER);
+}
+
+void
+WanExchange::SetDue(const Group& sibling, Nanos due)
+{
+    m_dueLinks.erase({std::exchange(GetLink(sibling).due, due), sibling.first});
     if (due != NEVER)
     {
-        m_dueReports.emplace(due, domain);
+        m_dueLinks.emplace(due, sibling.first);
     }
 }
 
 void
 WanExchange::Learn(const Entry& entry, Nanos now)
 {
-    if (m_known.Merge(entry) && m_home.Contains(entry.host))
+    if (!m_known.Merge(entry))
     {
-        ReportToAll(now);
+        return;
+    }
+    if (m_roster.GetAllHosts().Contains(entry.host))
+    {
+        // News of another domain comes this way only from a predecessor, whose source is unknown.
+        Spread(entry, true, now);
+    }
+    else if (m_reachability)
+    {
+        // A predecessor's last verdict; this module's own timeouts count now.
+        Reassess(now);
+    }
+}
+
+void
+WanExchange::TakeIn(const Group& sibling, const Entry& entry, Nanos now)
+{
+    const uint32_t place = GetPlace(entry.host);
+    if (place == m_place)
+    {
+        // Only a host's own domain speaks for it, so this is for the local detector to judge.
+        if (m_known.Get(entry.host) < entry.status && m_hearsay.Merge(entry))
+        {
+            m_news.push_back(entry);
+        }
+    }
+    else if (m_known.Merge(entry))
+    {
+        m_news.push_back(entry);
+        const uint32_t tier = m_tree.GetMeetingTier(m_place, place);
+        const bool fromAbove = tier > m_tier &&
+                               m_tree.GetMeetingTier(m_place, sibling.first) == m_tier &&
+                               sibling.first < m_place;
+        Spread(entry, !sibling.Contains(place) && !fromAbove, now);
     }
 }
 
 void
 WanExchange::Receive(const WanMessage& message, Nanos now)
 {
-    if (!m_roster.GetAllHosts().Contains(message.sender) || m_home.Contains(message.sender))
+    const HostRange hosts = m_roster.GetAllHosts();
+    if (!hosts.Contains(message.sender) || GetPlace(message.sender) == m_place ||
+        m_tree.GetMeetingTier(m_place, GetPlace(message.sender)) > m_tier)
     {
         return;
     }
-    const DomainId domain = m_roster.GetDomain(message.sender);
+    const Group sibling = m_tree.GetSibling(m_place, GetPlace(message.sender));
     for (const Entry& entry : message.entries)
     {
-        // Only a host's own domain speaks for it. What comes back about this one is hearsay,
-        // which matters when the domain has lost its memory.
-        const bool news =
-            m_home.Contains(entry.host)
-                ? m_known.Get(entry.host) < entry.status && m_hearsay.Merge(entry)
-                : m_roster.GetHosts(domain).Contains(entry.host) && m_known.Merge(entry);
-        if (news)
+        if (hosts.Contains(entry.host))
         {
-            m_news.push_back(entry);
+            TakeIn(sibling, entry, now);
         }
     }
 
-    Peer& peer = m_peers[domain];
-    if (!message.acknowledgement)
+    // This also answers a late message from a dead module: its successor then hears what it said.
+    Link& link = GetLink(sibling);
+    const std::pair partner(message.sender, message.term);
+    if (std::exchange(link.partner, partner).value_or(partner) != partner)
+    {
+        Restart(sibling, now);
+    }
+
+    if (message.acknowledged == 0)
     {
         m_heldAcknowledgements.push_back(
-            {message.sender, true, message.sequence, m_newsTaken + m_news.size()});
+            {message.sender, message.serial, m_newsTaken + m_news.size()});
         ReleaseAcknowledgements();
     }
-    else
+    else if (link.attempt = 0; link.firstSerial != 0 && message.acknowledged >= link.firstSerial)
     {
-        peer.attempt = 0;
-        if (message.sequence == peer.sequence)
-        {
-            SetDue(domain, NEVER);
-        }
+        link.inFlight.clear();
+        link.firstSerial = 0;
     }
-
-    // A late message from a dead module may name an incarnation that its successor never saw.
-    // Reporting after every change of sender makes sure that the successor hears of it.
-    const Entry sender{message.sender, {message.incarnation, false}};
-    if (sender.host != peer.lastSender.host || !(sender.status == peer.lastSender.status))
+    if (link.firstSerial == 0)
     {
-        peer.lastSender = sender;
-        peer.attempt = 0;
-        Report(domain, now);
+        link.stale || !link.waiting.empty() ? Report(sibling, now) : Rest(sibling, now);
+    }
+    if (m_reachability && m_reachability->Hear(sibling, message, now))
+    {
+        Reassess(now);
+    }
+}
+
+void
+WanExchange::Reassess(Nanos now)
+{
+    const std::vector<Entry> verdicts = m_reachability->Assess(now);
+    for (const Entry& verdict : verdicts)
+    {
+        m_known.Merge(verdict);
+        m_news.push_back(verdict);
+    }
+    if (std::exchange(m_tier, m_reachability->GetTier()) != m_reachability->GetTier())
+    {
+        BeginTerm(now);
+    }
+    else if (!verdicts.empty() && m_tier > 0)
+    {
+        for (const Group& sibling : GetSiblings())
+        {
+            Report(sibling, now);
+        }
     }
 }
 
@@ -163,15 +306,22 @@ WanExchange::ReleaseAcknowledgements()
 }
 
 std::vector<HostId>
-WanExchange::GetContacts(DomainId domain, uint32_t count) const
+WanExchange::GetContacts(const Group& sibling, const Link& link) const
 {
+    // Where a gateway can be replaced, every other late attempt tries the group's domains in turn.
+    uint32_t place = link.partner ? GetPlace(link.partner->first) : sibling.first;
+    if (m_reachability && link.attempt > 2 && link.attempt % 2 == 1)
+    {
+        place = sibling.first + (link.attempt / 2 - 1) % sibling.size;
+    }
     // Those believed crashed come last, but they come: they may be all that has recovered.
     std::vector<HostId> contacts;
     for (const bool crashed : {false, true})
     {
-        for (const HostId host : m_policy.GetCandidates(m_roster.GetHosts(domain)))
+        for (const HostId host :
+             m_policy.GetCandidates(m_roster.GetHosts(m_roster.GetDomainAt(place))))
         {
-            if (contacts.size() == count)
+            if (contacts.size() == m_policy.GetWidth(link.attempt))
             {
                 return contacts;
             }
@@ -185,37 +335,55 @@ WanExchange::GetContacts(DomainId domain, uint32_t count) const
 }
 
 void
-WanExchange::Attempt(DomainId domain, Nanos now)
+WanExchange::Attempt(const Group& sibling, Nanos now)
 {
-    Peer& peer = m_peers[domain];
-    for (const HostId contact : GetContacts(domain, m_policy.GetWidth(peer.attempt)))
+    Link& link = GetLink(sibling);
+    for (const HostId contact : GetContacts(sibling, link))
     {
-        m_outbox.push_back({contact, false, peer.sequence});
+        m_outbox.push_back({contact});
     }
-    SetDue(domain, now + m_policy.GetPatience(peer.attempt++));
+    SetDue(sibling, now + m_policy.GetPatience(link.attempt++));
 }
 
 WanMessage
-WanExchange::Compose(const Outgoing& outgoing) const
+WanExchange::Compose(const Outgoing& outgoing)
 {
-    WanMessage message{m_self.host,
-                       m_self.status.incarnation,
-                       outgoing.acknowledgement,
-                       outgoing.sequence,
-                       m_known.GetEntries(m_home)};
-    for (const Entry& entry : m_known.GetEntries(m_roster.GetNeighbours(outgoing.to)))
+    WanMessage message{m_self, m_term, ++m_serial, outgoing.acknowledged};
+    const uint32_t place = GetPlace(outgoing.to);
+    if (m_reachability && m_tree.GetTopTier() > 0)
     {
-        if (!entry.status.crashed)
-        {
-            message.entries.push_back(entry);
-        }
+        message.unreachable =
+            m_reachability->ListUnreachable(m_tree.GetMeetingTier(m_place, place));
+    }
+    if (outgoing.acknowledged != 0)
+    {
+        return message;
+    }
+    Link& link = GetLink(m_tree.GetSibling(m_place, place));
+    // A full report stays as it is until it is acknowledged, so that no stream of news starves it.
+    if (link.firstSerial == 0 || (link.stale && link.inFlight.size() < WanMessage::MAX_ENTRIES))
+    {
+        const auto room = WanMessage::MAX_ENTRIES - link.inFlight.size();
+        const auto end = link.waiting.nth(std::min(room, link.waiting.size()));
+        link.inFlight.insert(link.waiting.begin(), end);
+        link.waiting.erase(link.waiting.begin(), end);
+        link.stale = false;
+        link.firstSerial = message.serial;
+    }
+    for (const HostId host : link.inFlight)
+    {
+        message.entries.push_back({host, m_known.Get(host)});
     }
     return message;
 }
 
 std::vector<Envelope>
-WanExchange::TakeDatagrams(Nanos now)
+WanExchange::Poll(Nanos now)
 {
+    if (m_reachability && m_reachability->Expire(now))
+    {
+        Reassess(now);
+    }
     if (now >= m_burstEnd)
     {
         m_burstEnd = now + std::chrono::milliseconds(1);
@@ -224,9 +392,9 @@ WanExchange::TakeDatagrams(Nanos now)
     std::vector<Envelope> datagrams;
     for (; m_burstLeft > 0; --m_burstLeft)
     {
-        if (m_outbox.empty() && !m_dueReports.empty() && m_dueReports.begin()->first <= now)
+        if (m_outbox.empty() && !m_dueLinks.empty() && m_dueLinks.begin()->first <= now)
         {
-            Attempt(m_dueReports.begin()->second, now);
+            Attempt(m_tree.GetSibling(m_place, m_dueLinks.begin()->second), now);
         }
         if (m_outbox.empty())
         {
@@ -241,10 +409,11 @@ WanExchange::TakeDatagrams(Nanos now)
 Nanos
 WanExchange::GetNextWake() const
 {
-    const Nanos work = !m_outbox.empty()      ? Nanos(0)
-                       : m_dueReports.empty() ? NEVER
-                                              : m_dueReports.begin()->first;
-    return m_burstLeft > 0 ? work : std::max(work, m_burstEnd);
+    const Nanos work = !m_outbox.empty()    ? Nanos(0)
+                       : m_dueLinks.empty() ? NEVER
+                                            : m_dueLinks.begin()->first;
+    return std::min(m_burstLeft > 0 ? work : std::max(work, m_burstEnd),
+                    m_reachability ? m_reachability->GetNextCheck() : NEVER);
 }
 
 } // namespace ns3::ft

@@ -3,53 +3,44 @@
 #ifndef FT_WAN_EXCHANGE_H
 #define FT_WAN_EXCHANGE_H
 
-#include "ns3/ft-federation-messages.h"
-#include "ns3/ft-nanos.h"
-#include "ns3/ft-roster.h"
+#include "ns3/ft-reachability.h"
+
+#include <boost/container/flat_set.hpp>
 
 #include <deque>
+#include <map>
+#include <optional>
 #include <set>
-#include <vector>
 
 namespace ns3::ft
 {
 
-/** How the federation modules are replicated, and how they retransmit. */
-struct FederationPolicy
-{
-    uint32_t replicas = 3;
-    bool refill = true; //!< the next live host takes a crashed replica's place
-    Nanos retryInterval = std::chrono::milliseconds(200);
-    uint32_t burst = 32; //!< datagrams in one millisecond, so that no device queue overflows
-
-    /** The hosts of a domain that can ever run its module. */
-    HostRange GetCandidates(HostRange domain) const;
-    /** How many hosts an attempt goes to: one, then the replicas, then twice as many each time. */
-    uint32_t GetWidth(uint32_t attempt) const;
-    /** How long an attempt waits for its acknowledgement. */
-    Nanos GetPatience(uint32_t attempt) const;
-};
-
 /**
- * The active module's dealings with the other domains. It is silent while nothing changes, and
- * never suspects anybody: a timeout here only sends again.
+ * The active module's dealings with its siblings in the tree of federations.
+ *
+ * In perfect mode it is silent while nothing changes, and a timeout only sends again. In
+ * partitionable mode it also probes, and Reachability judges the silence.
  */
 class WanExchange
 {
   public:
     /**
-     * @param self this host and its incarnation
-     * @param sequence the host's counter of reports, which outlives one term of office
+     * Begins a term of office.
+     *
+     * @param serial the host's counter of messages, which outlives a term
+     * @param veryFirst the simulation is starting, so all know the same and nothing need be sent
      */
     WanExchange(const Roster& roster,
                 const FederationPolicy& policy,
-                Entry self,
+                HostId self,
                 View known,
-                uint64_t& sequence);
+                uint64_t& serial,
+                bool veryFirst,
+                Nanos now);
+    WanExchange(const WanExchange&) = delete;
+    WanExchange& operator=(const WanExchange&) = delete;
 
-    /** Reports to every other domain. The acknowledgements bring back all that they know. */
-    void ReportToAll(Nanos now);
-    /** Follows the host's view; a change in its own domain is reported. */
+    /** Follows the host's view, and passes on what is news. */
     void Learn(const Entry& entry, Nanos now);
     void Receive(const WanMessage& message, Nanos now);
 
@@ -58,45 +49,65 @@ class WanExchange
     /** All that was taken has gone out, so the reports that brought it can be acknowledged. */
     void OnNewsAired();
 
-    /** The datagrams to send now. */
-    std::vector<Envelope> TakeDatagrams(Nanos now);
-    /** When TakeDatagrams has more. */
+    /** Acts on what is due, and gives the datagrams to send now. */
+    std::vector<Envelope> Poll(Nanos now);
     Nanos GetNextWake() const;
+    /** How many siblings it keeps state for. */
+    std::size_t GetLinkCount() const;
 
   private:
-    struct Peer
+    /** What is owed to one sibling. It is made on first use. */
+    struct Link
     {
-        uint64_t sequence = 0; //!< of the report that awaits its acknowledgement
-        Nanos due = NEVER;
+        std::optional<std::pair<HostId, uint64_t>>
+            partner; //!< who last spoke for it, in which term
+        boost::container::flat_set<HostId> waiting;
+        boost::container::flat_set<HostId> inFlight;
+        bool stale = false;       //!< a report is owed, even an empty one
+        uint64_t firstSerial = 0; //!< of the reports that hold all of inFlight; 0 if none is open
         uint32_t attempt = 0;
-        Entry lastSender;
+        Nanos due = NEVER;
     };
 
     struct Outgoing
     {
         HostId to;
-        bool acknowledgement = false;
-        uint64_t sequence = 0;
+        uint64_t acknowledged = 0;
         uint64_t afterNews = 0; //!< held until this many entries have been aired
     };
 
-    void Report(DomainId domain, Nanos now);
-    void SetDue(DomainId domain, Nanos due);
-    void Attempt(DomainId domain, Nanos now);
-    std::vector<HostId> GetContacts(DomainId domain, uint32_t count) const;
+    uint32_t GetPlace(HostId host) const;
+    /** Those of all tiers at which this domain is a gateway. */
+    std::vector<Group> GetSiblings() const;
+    Link& GetLink(const Group& sibling);
+    bool IsOwed(const Group& sibling, const Entry& entry, bool echo) const;
+    void Spread(const Entry& entry, bool echo, Nanos now);
+    void BeginTerm(Nanos now);
+    void Restart(const Group& sibling, Nanos now);
+    void Report(const Group& sibling, Nanos now);
+    void Rest(const Group& sibling, Nanos now);
+    void SetDue(const Group& sibling, Nanos due);
+    void TakeIn(const Group& sibling, const Entry& entry, Nanos now);
+    void Reassess(Nanos now);
+    void Attempt(const Group& sibling, Nanos now);
+    std::vector<HostId> GetContacts(const Group& sibling, const Link& link) const;
     void ReleaseAcknowledgements();
-    WanMessage Compose(const Outgoing& outgoing) const;
+    WanMessage Compose(const Outgoing& outgoing);
 
     const Roster& m_roster;
     FederationPolicy m_policy;
-    Entry m_self;
-    HostRange m_home;
-    uint64_t& m_sequence;
+    FederationTree m_tree;
+    HostId m_self;
+    uint32_t m_place;
+    uint32_t m_tier; //!< the highest at which this domain is a gateway
+    uint64_t& m_serial;
+    uint64_t m_term = 0;
     View m_known;   //!< the host's view, and the news that is not yet aired
     View m_hearsay; //!< what other domains remember of this one
+    std::optional<Reachability> m_reachability;
 
-    std::vector<Peer> m_peers;
-    std::set<std::pair<Nanos, DomainId>> m_dueReports;
+    std::map<uint32_t, Link> m_links; //!< by the sibling's first place
+    std::set<std::pair<Nanos, uint32_t>> m_dueLinks;
     std::deque<Outgoing> m_heldAcknowledgements;
     std::deque<Outgoing> m_outbox;
     uint32_t m_burstLeft = 0;

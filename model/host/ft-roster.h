@@ -20,11 +20,33 @@ class Roster
     {
         const DomainId domain(m_domains.size());
         m_domains.push_back({HostId(m_hosts.size()), static_cast<uint32_t>(addresses.size())});
+        m_order.push_back(domain);
+        m_places.push_back(domain);
         for (const Ipv4Address address : addresses)
         {
             m_hosts.push_back({domain, address});
         }
         return domain;
+    }
+
+    /** Lists the domains so that near ones are close together; higher levels group them so. */
+    void SetOrder(const std::vector<DomainId>& order)
+    {
+        m_order = order;
+        for (uint32_t place = 0; place < order.size(); ++place)
+        {
+            m_places.at(order[place]) = place;
+        }
+    }
+
+    uint32_t GetPlace(DomainId domain) const
+    {
+        return m_places.at(domain);
+    }
+
+    DomainId GetDomainAt(uint32_t place) const
+    {
+        return m_order.at(place);
     }
 
     uint32_t GetDomainCount() const
@@ -68,6 +90,8 @@ class Roster
 
     std::vector<HostRange> m_domains;
     std::vector<Member> m_hosts;
+    std::vector<DomainId> m_order;
+    std::vector<uint32_t> m_places;
 };
 
 } // namespace ns3::ft

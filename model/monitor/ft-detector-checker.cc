@@ -57,6 +57,10 @@ DetectorChecker::OnSuspect(HostId observer, HostId subject, Incarnation incarnat
         return;
     }
     m_firstMistake = m_firstMistake.value_or(Case{observer, subject, now});
+    if (m_roster.GetNeighbours(subject).Contains(observer))
+    {
+        m_firstLocalMistake = m_firstLocalMistake.value_or(Case{observer, subject, now});
+    }
     const auto [last, first] = m_lastMistakes.emplace(uint64_t{observer} << 32 | subject, now);
     if (!first)
     {
@@ -150,17 +154,25 @@ class DetectorChecker::Trial
 
     DetectorFindings Run()
     {
+        // Eventual weak accuracy needs one live host that nobody goes on suspecting.
+        std::optional<Verdict> best;
         for (const HostId subject : m_checker.m_roster.GetAllHosts())
         {
-            if (!m_checker.m_opinions[subject].empty() || !m_truth.GetCrashes(subject).empty())
-            {
-                Examine(subject);
-            }
+            const bool hasHistory =
+                !m_checker.m_opinions[subject].empty() || !m_truth.GetCrashes(subject).empty();
+            const Verdict trusted = hasHistory ? Examine(subject) : Verdict::HELD;
+            best = m_truth.IsUp(subject) ? std::min(best.value_or(trusted), trusted) : best;
+        }
+        m_found.eventualWeakAccuracy.verdict = best.value_or(Verdict::HELD);
+        if (m_found.eventualWeakAccuracy.verdict != Verdict::HELD)
+        {
+            m_found.eventualWeakAccuracy.witness = "every live host is still suspected by another";
         }
         std::stable_sort(m_found.crashes.begin(),
                          m_found.crashes.end(),
                          [](const auto& x, const auto& y) { return x.time < y.time; });
-        JudgeAccuracy();
+        JudgeAccuracy(m_found.accuracy, m_checker.m_firstMistake);
+        JudgeAccuracy(m_found.localAccuracy, m_checker.m_firstLocalMistake);
         JudgeLocalBound();
         m_found.local = Summarize(m_measured.byDistance[0]);
         m_found.remote = Summarize(m_measured.byDistance[1]);
@@ -175,14 +187,15 @@ class DetectorChecker::Trial
                 Statistics::Of(std::move(samples.recurrence))};
     }
 
-    void Examine(HostId subject)
+    /** Gives the worst verdict on those that suspect the subject while it is up. */
+    Verdict Examine(HostId subject)
     {
         const std::vector<Nanos>& crashes = m_truth.GetCrashes(subject);
-        const std::size_t firstOutcome = m_found.crashes.size();
         for (Incarnation incarnation = 0; incarnation < crashes.size(); ++incarnation)
         {
             m_found.crashes.push_back({subject, incarnation, crashes[incarnation]});
         }
+        Verdict trusted = Verdict::HELD;
         const auto& opinions = m_checker.m_opinions[subject];
         for (const HostId observer : m_checker.m_roster.GetAllHosts())
         {
@@ -191,33 +204,55 @@ class DetectorChecker::Trial
                 continue;
             }
             const Opinion opinion = opinions.empty() ? Opinion{} : opinions[observer];
-            if (opinion.suspectedSince != NEVER)
+            if (opinion.suspectedSince == NEVER)
             {
-                m_checker.Measure({observer, subject, m_now}, opinion, crashes.size(), m_measured);
-                if (m_truth.IsUp(subject) && opinion.mistaken == 0)
-                {
-                    const Nanos recovered = m_truth.GetUpSince(subject);
-                    Charge(m_found.recovery,
-                           {observer, subject, recovered},
-                           "recovered",
-                           "still suspects it");
-                }
-                continue;
+                ExamineTrust(observer, subject, opinion);
             }
-            for (uint32_t crash = opinion.reported; crash < crashes.size(); ++crash)
+            else
             {
-                // An observer owes no report of an outage that was over before it started.
-                const bool stillDown = crash + 1 == crashes.size() && !m_truth.IsUp(subject);
-                if (stillDown || crashes[crash] >= m_truth.GetUpSince(observer))
-                {
-                    CrashOutcome& outcome = m_found.crashes[firstOutcome + crash];
-                    ++outcome.unaware;
-                    outcome.verdict = std::max(outcome.verdict,
-                                               Charge(m_found.completeness,
-                                                      {observer, subject, crashes[crash]},
-                                                      "crashed",
-                                                      "does not suspect it"));
-                }
+                trusted = std::max(trusted, ExamineSuspicion(observer, subject, opinion));
+            }
+        }
+        return trusted;
+    }
+
+    Verdict ExamineSuspicion(HostId observer, HostId subject, const Opinion& opinion)
+    {
+        const std::size_t crashes = m_truth.GetCrashes(subject).size();
+        m_checker.Measure({observer, subject, m_now}, opinion, crashes, m_measured);
+        if (!m_truth.IsUp(subject))
+        {
+            return Verdict::HELD;
+        }
+        const Nanos recovered = m_truth.GetUpSince(subject);
+        return opinion.incarnation < crashes && opinion.suspectedSince <= recovered
+                   ? Charge(m_found.recovery,
+                            {observer, subject, recovered},
+                            "recovered",
+                            "still suspects it")
+                   : Charge(opinion.mistaken != 0 ? m_found.eventualAccuracy : m_found.recovery,
+                            {observer, subject, opinion.suspectedSince},
+                            "was up",
+                            "still suspects it");
+    }
+
+    void ExamineTrust(HostId observer, HostId subject, const Opinion& opinion)
+    {
+        const std::vector<Nanos>& crashes = m_truth.GetCrashes(subject);
+        for (uint32_t crash = opinion.reported; crash < crashes.size(); ++crash)
+        {
+            // An observer owes no report of an outage that was over before it started.
+            const bool stillDown = crash + 1 == crashes.size() && !m_truth.IsUp(subject);
+            if (stillDown || crashes[crash] >= m_truth.GetUpSince(observer))
+            {
+                CrashOutcome& outcome =
+                    m_found.crashes[m_found.crashes.size() - crashes.size() + crash];
+                ++outcome.unaware;
+                outcome.verdict = std::max(outcome.verdict,
+                                           Charge(m_found.completeness,
+                                                  {observer, subject, crashes[crash]},
+                                                  "crashed",
+                                                  "does not suspect it"));
             }
         }
     }
@@ -250,19 +285,19 @@ class DetectorChecker::Trial
         return verdict;
     }
 
-    void JudgeAccuracy()
+    void JudgeAccuracy(Property& accuracy, const std::optional<Case>& mistake)
     {
-        if (const auto& mistake = m_checker.m_firstMistake)
+        if (mistake)
         {
-            m_found.accuracy.verdict = Verdict::FAILED;
-            m_found.accuracy.witness = Concat("at ",
-                                              FormatInstant(mistake->time),
-                                              " host ",
-                                              mistake->observer,
-                                              " suspected host ",
-                                              mistake->subject,
-                                              ", which was up");
-            m_found.accuracy.brokenAssumption =
+            accuracy.verdict = Verdict::FAILED;
+            accuracy.witness = Concat("at ",
+                                      FormatInstant(mistake->time),
+                                      " host ",
+                                      mistake->observer,
+                                      " suspected host ",
+                                      mistake->subject,
+                                      ", which was up");
+            accuracy.brokenAssumption =
                 m_expectations.ExplainMistake(mistake->observer, mistake->subject);
         }
     }

@@ -58,6 +58,9 @@ struct CrashOutcome
 struct DetectorFindings
 {
     Property accuracy{"strong_accuracy"};
+    Property localAccuracy{"local_accuracy"};
+    Property eventualAccuracy{"eventual_strong_accuracy"};
+    Property eventualWeakAccuracy{"eventual_weak_accuracy"};
     Property completeness{"strong_completeness"};
     Property recovery{"trust_after_recovery"};
     Property localBound{"local_detection_bound"};
@@ -132,6 +135,7 @@ class DetectorChecker
     std::vector<Nanos> m_warmUps; //!< by domain
     std::unordered_map<uint64_t, Nanos> m_lastMistakes;
     std::optional<Case> m_firstMistake;
+    std::optional<Case> m_firstLocalMistake;
     Measurements m_measured;
 };
 

@@ -3,6 +3,7 @@
 #include "ft-scenario-expectations.h"
 
 #include "ns3/ft-error.h"
+#include "ns3/ft-federation-messages.h"
 #include "ns3/ft-text.h"
 
 #include <cmath>
@@ -31,7 +32,8 @@ ScenarioExpectations::ScenarioExpectations(const FederatedNetwork& network,
       m_roster(roster),
       m_truth(truth),
       m_hierarchy(std::move(hierarchy)),
-      m_horizon(horizon)
+      m_horizon(horizon),
+      m_tree(roster.GetDomainCount(), m_hierarchy ? m_hierarchy->policy.levels : 2)
 {
 }
 
@@ -73,13 +75,57 @@ ScenarioExpectations::GetDeadline(HostId observer, HostId subject, Nanos since)
         const Nanos heard = m_truth.IsUp(subject) ? since + admission : std::max(since, admission);
         return {heard + GetLocalBound(domains.first), ExplainMistake(observer, subject)};
     }
-    auto outlook = m_outlooks.find(domains);
-    if (outlook == m_outlooks.end())
+    if (m_hierarchy->policy.partitionable)
     {
-        outlook = m_outlooks.emplace(domains, Assess(domains.first, domains.second)).first;
+        return GetPartitionableDeadline(observer, subject, since);
     }
-    return {std::max(since, outlook->second.calmSince) + outlook->second.allowance,
-            outlook->second.brokenAssumption};
+    Deadline deadline{since};
+    const auto path =
+        m_tree.GetPath(m_roster.GetPlace(domains.second), m_roster.GetPlace(domains.first));
+    for (std::size_t hop = 1; hop < path.size(); ++hop)
+    {
+        const Outlook& outlook =
+            GetOutlook(m_roster.GetDomainAt(path[hop]), m_roster.GetDomainAt(path[hop - 1]));
+        if (outlook.hopeless)
+        {
+            return {std::max(since, outlook.calmSince) + outlook.allowance,
+                    outlook.brokenAssumption};
+        }
+        deadline.time = std::min(std::max(deadline.time, outlook.calmSince) + outlook.allowance,
+                                 4 * LONGEST_TIME);
+        deadline.brokenAssumption = deadline.brokenAssumption.empty() ? outlook.brokenAssumption
+                                                                      : deadline.brokenAssumption;
+    }
+    return deadline;
+}
+
+Expectations::Deadline
+ScenarioExpectations::GetPartitionableDeadline(HostId observer, HostId subject, Nanos since)
+{
+    const FederationPolicy& policy = m_hierarchy->policy;
+    const Outlook& outlook = GetOutlook(m_roster.GetDomain(observer), m_roster.GetDomain(subject));
+    if (outlook.hopeless && m_truth.IsUp(subject))
+    {
+        return {NEVER, outlook.brokenAssumption};
+    }
+    // Each growth of a timeout has taken that timeout, which bounds it by the time that has passed.
+    const Nanos step = policy.unreachableTimeout;
+    const Nanos longestTimeout = Scale(step, policy.levels + std::sqrt(2.0 * TrueNow() / step));
+    const Nanos allowance =
+        std::min(Scale(outlook.allowance + longestTimeout, 2.0 * policy.levels - 3), LONGEST_TIME);
+    return {std::max({since, outlook.calmSince, m_network.GetWan()->GetLastChange()}) + allowance,
+            FindSilentDomain(m_roster.GetDomain(observer))};
+}
+
+const ScenarioExpectations::Outlook&
+ScenarioExpectations::GetOutlook(DomainId observer, DomainId subject)
+{
+    const auto [outlook, isNew] = m_outlooks.try_emplace({observer, subject});
+    if (isNew)
+    {
+        outlook->second = Assess(observer, subject);
+    }
+    return outlook->second;
 }
 
 std::string
@@ -117,7 +163,8 @@ ScenarioExpectations::MeasureRoundTrip(DomainId from, DomainId to) const
     {
         return std::nullopt;
     }
-    const double bytes = 64 + 8.0 * (m_roster.GetHosts(from).size + m_roster.GetHosts(to).size);
+    const double bytes =
+        64 + 8.0 * std::min<std::size_t>(m_roster.GetAllHosts().size, WanMessage::MAX_ENTRIES);
     // A loaded LAN keeps a sender waiting for up to a second, and now and then drops its frame.
     const bool loaded = load.GetLoad() > 0;
     RoundTrip trip{2 * wan.GetJitter() + (loaded ? 2s : 0s),
@@ -135,7 +182,6 @@ ScenarioExpectations::MeasureRoundTrip(DomainId from, DomainId to) const
             trip.chance *= (1 - port->GetLoss()) * (1 - load.GetLoad() / QUEUE_FRAMES);
         }
     }
-    trip.chance = std::pow(trip.chance, std::ceil(bytes / 1480));
     return trip;
 }
 
@@ -150,6 +196,7 @@ ScenarioExpectations::Assess(DomainId observer, DomainId subject)
 
     // What cannot arrive at all is overdue as soon as it could have arrived.
     outlook.allowance = localBound;
+    outlook.hopeless = true;
     for (const DomainId domain : {observer, subject})
     {
         if (auto silent = FindSilentDomain(domain); !silent.empty())
@@ -174,6 +221,7 @@ ScenarioExpectations::Assess(DomainId observer, DomainId subject)
         return outlook;
     }
 
+    outlook.hopeless = false;
     uint32_t widest = 0;
     for (const DomainId domain : {observer, subject})
     {

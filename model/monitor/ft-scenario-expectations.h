@@ -6,7 +6,8 @@
 #include "ns3/ft-detector-checker.h"
 #include "ns3/ft-domain-detector.h"
 #include "ns3/ft-federated-network.h"
-#include "ns3/ft-wan-exchange.h"
+#include "ns3/ft-federation-policy.h"
+#include "ns3/ft-federation-tree.h"
 
 #include <map>
 #include <optional>
@@ -55,10 +56,14 @@ class ScenarioExpectations : public Expectations
         Nanos calmSince{};
         Nanos allowance{};
         std::string brokenAssumption;
+        bool hopeless = false; //!< nothing can arrive
     };
 
     Nanos GetAdmission(DomainId domain);
+    /** For news between two domains whose modules talk to each other. */
+    const Outlook& GetOutlook(DomainId observer, DomainId subject);
     Outlook Assess(DomainId observer, DomainId subject);
+    Deadline GetPartitionableDeadline(HostId observer, HostId subject, Nanos since);
     std::string FindSilentDomain(DomainId domain) const;
     std::string ExplainChannelLoss(DomainId domain) const;
     std::optional<RoundTrip> MeasureRoundTrip(DomainId from, DomainId to) const;
@@ -68,6 +73,7 @@ class ScenarioExpectations : public Expectations
     const GroundTruth& m_truth;
     std::optional<Hierarchy> m_hierarchy;
     Nanos m_horizon;
+    FederationTree m_tree;
     std::map<DomainId, Nanos> m_localBounds;
     std::map<DomainId, Nanos> m_admissions;
     std::map<std::pair<DomainId, DomainId>, Outlook> m_outlooks;

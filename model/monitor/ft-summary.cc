@@ -22,7 +22,7 @@ using Json = nlohmann::ordered_json;
 
 /** Raised when a field of summary.json or events.csv changes its meaning or goes away. */
 constexpr int RESULT_FORMAT = 1;
-constexpr int LABEL_WIDTH = 24;
+constexpr int LABEL_WIDTH = 26;
 constexpr int CELL_WIDTH = 12;
 
 struct ToJsonValue

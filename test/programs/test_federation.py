@@ -187,3 +187,20 @@ def test_every_real_topology_runs(run, data):
             flags.append("--largest")
         result = run("ft-federation", *flags, faults=HEADER + "0.1,crash,0")
         assert (result.status, result.summary["verdict"]) == (0, "held"), path
+
+
+def test_radios_beside_ethernet(run):
+    result = run("ft-federation", EXAMPLE, "--channel=tdma,csma", "--pcap", "--duration=6")
+    assert result.summary["properties"]["distinct_slots"]["verdict"] == "held"
+    assert result.summary["metrics"]["radio"]["admission_time"]["count"] == 24
+    link_type = struct.unpack_from("=I", (result.out / "dedicated-radio.pcap").read_bytes(), 20)[0]
+    assert (result.status, link_type) == (0, 105)
+    crowded = run("ft-federation", "--channel=tdma", "--hosts=200", "--topology=line:1")
+    assert crowded.status == 1 and "the radio channel cannot carry" in crowded.stderr
+
+
+def test_partitionable_mode_detects_a_dead_domain(run):
+    faults = HEADER + "1,crash,2\n2,crash,3"
+    flags = ["--hosts=2", "--partitionable", "--levels=3", "--duration=9"]
+    result = run("ft-federation", *flags, faults=faults)
+    assert (result.status, result.summary["verdict"]) == (0, "held")

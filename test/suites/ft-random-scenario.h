@@ -64,7 +64,8 @@ class Dice
 class RandomScenario
 {
   public:
-    explicit RandomScenario(uint32_t seed)
+    /** If partitionable, some domains die whole at the end. */
+    explicit RandomScenario(uint32_t seed, bool partitionable = false)
         : m_dice(seed),
           m_graph(LoadTopology(DrawTopology(seed)))
     {
@@ -81,6 +82,15 @@ class RandomScenario
             m_now += m_dice.Within(m_period * m_dice.Pick({0, 1, 1, 2, 10}));
             DrawFault();
         }
+        helper.SetDetector("Partitionable", BooleanValue(partitionable));
+        for (uint32_t domain = 0; partitionable && domain < m_sizes.size(); ++domain)
+        {
+            for (const uint32_t host :
+                 m_dice.OneIn(4) ? GetHosts(domain, true) : std::vector<uint32_t>())
+            {
+                Crash(host);
+            }
+        }
         for (const auto& repair : m_repairs)
         {
             faults.Add({ToNanos(m_now + m_period), repair.action, repair.target, repair.peer});
@@ -95,13 +105,13 @@ class RandomScenario
         return federation;
     }
 
-    /** Runs past the last fault, and on until nothing is undecided or a minute has gone. */
+    /** Runs past the last fault, and on until nothing is undecided or three minutes have gone. */
     Report Run(Federation& federation) const
     {
         Simulator::Stop(m_now + Seconds(2));
         Simulator::Run();
         while (federation.GetReport().GetVerdict() == Verdict::UNDECIDED &&
-               Simulator::Now() < m_now + Minutes(1))
+               Simulator::Now() < m_now + Minutes(3))
         {
             Simulator::Stop(Seconds(1));
             Simulator::Run();
@@ -117,7 +127,10 @@ class RandomScenario
     std::string DrawTopology(uint32_t seed)
     {
         const std::string kind = m_dice.Pick({"line", "ring", "star", "tree", "random"});
-        return Concat(kind, ':', 2 + m_dice.Below(6), kind == "random" ? Concat(':', seed) : "");
+        return Concat(kind,
+                      ':',
+                      2 + m_dice.Below(m_dice.Pick({6, 6, 14})),
+                      kind == "random" ? Concat(':', seed) : "");
     }
 
     void DrawSettings()
@@ -133,6 +146,7 @@ class RandomScenario
                          StringValue(m_dice.Pick({"csma", "csma", "tdma", "csma,tdma"})));
         }
         helper.SetDomainDetector("MaxLostFrames", UintegerValue(m_dice.Pick({0, 0, 0, 2})));
+        helper.SetDetector("Levels", UintegerValue(m_dice.Pick({2, 2, 3, 4})));
         helper.SetDetector("Replicas", UintegerValue(1 + m_dice.Below(4)));
         networks.Set("WanDelay", TimeValue(MilliSeconds(m_dice.Pick({1, 5, 5, 150}))));
         networks.SetWan("Loss", DoubleValue(m_dice.Pick({0.0, 0.1, 0.3, 0.3})));

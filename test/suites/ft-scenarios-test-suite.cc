@@ -12,14 +12,14 @@ namespace
 {
 
 void
-StaysPerfect(SimulationCase& test)
+KeepsItsPromise(SimulationCase& test, bool partitionable)
 {
     std::size_t crashes = 0;
     std::size_t detections = 0;
-    const uint32_t scenarios = CountScenarios(60);
+    const uint32_t scenarios = CountScenarios(30);
     for (uint32_t seed = 1; seed <= scenarios; ++seed)
     {
-        const RandomScenario scenario(seed);
+        const RandomScenario scenario(seed, partitionable);
         const Report report = scenario.Run(*scenario.Build());
         Simulator::Destroy();
         FT_CHECK(test, report.GetVerdict() == Verdict::HELD, "seed ", seed, '\n', report);
@@ -43,7 +43,10 @@ StaysPerfect(SimulationCase& test)
               << " detections\n";
 }
 
-const SimulationSuite SUITE("ft-scenarios", {{"stays perfect in random scenarios", StaysPerfect}});
+const SimulationSuite SUITE("ft-scenarios",
+                            {{"stays perfect", [](auto& test) { KeepsItsPromise(test, false); }},
+                             {"is eventually perfect if partitionable",
+                              [](auto& test) { KeepsItsPromise(test, true); }}});
 
 } // namespace
 

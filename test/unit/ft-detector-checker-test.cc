@@ -147,6 +147,22 @@ TEST_F(DetectorCheckerTest, MakesARecoveredObserverLearnAgain)
     EXPECT_EQ(Judge(100s).remote.detectionTime.count, 1U);
 }
 
+TEST_F(DetectorCheckerTest, CatchesMistakesThatNeverEnd)
+{
+    Suspect(2, 0, 10s);
+    EXPECT_EQ(Judge(12s).eventualAccuracy.verdict, Verdict::UNDECIDED);
+    EXPECT_EQ(Judge(16s).eventualAccuracy.verdict, Verdict::FAILED);
+    EXPECT_EQ(Judge(16s).eventualWeakAccuracy.verdict, Verdict::HELD);
+    EXPECT_EQ(Judge(16s).localAccuracy.verdict, Verdict::HELD);
+
+    checker.OnSuspect(HostId(1), HostId(0), 0, 10s);
+    checker.OnSuspect(HostId(1), HostId(2), 0, 10s);
+    EXPECT_EQ(Judge(16s).eventualWeakAccuracy.verdict, Verdict::FAILED);
+    EXPECT_EQ(Judge(16s).localAccuracy.verdict, Verdict::FAILED);
+    Trust(2, 0, 17s);
+    EXPECT_EQ(Judge(18s).eventualWeakAccuracy.verdict, Verdict::HELD);
+}
+
 TEST_F(DetectorCheckerTest, MeasuresMistakes)
 {
     for (int mistake = 1; mistake <= 100; ++mistake)

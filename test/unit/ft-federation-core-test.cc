@@ -26,7 +26,7 @@ class FederationCoreTest : public testing::Test
 
     FederationCore Start(uint32_t host, Incarnation incarnation = 0) const
     {
-        return {roster, policy, HostId(host), incarnation};
+        return {roster, policy, HostId(host), incarnation, 0s};
     }
 
     static PeerUpdate Down(uint32_t host)
@@ -71,17 +71,19 @@ TEST_F(FederationCoreTest, WidensItsRetriesAndNeverSuspectsOnSilence)
     }
     EXPECT_EQ(Addressees(output).size(), 8U);
 
-    const uint64_t sequence = output.datagrams[0].message.sequence;
-    core.OnDatagram({HostId(0), 0, true, sequence - 1, {}}, 1h);
+    const uint64_t stale = output.datagrams[0].message.serial;
+    core.OnPeerUpdate(Down(10), 1h);
+    const uint64_t serial = core.Poll(1h).datagrams.at(0).message.serial;
+    core.OnDatagram({HostId(0), 0, 1, stale}, 1h);
     EXPECT_NE(core.Poll(1h).wake, NEVER) << "a stale acknowledgement settles nothing";
-    core.OnDatagram({HostId(0), 0, true, sequence, {}}, 1h);
+    core.OnDatagram({HostId(0), 0, 2, serial}, 1h);
     EXPECT_EQ(core.Poll(1h).wake, NEVER);
 }
 
 TEST_F(FederationCoreTest, AcknowledgesOnlyOnceTheNewsIsOut)
 {
     FederationCore core = Start(0);
-    const WanMessage report{HostId(8), 0, false, 7, {{HostId(9), {0, true}}}};
+    const WanMessage report{HostId(8), 0, 7, 0, {{HostId(9), {0, true}}}};
     core.OnDatagram(report, 0s);
     core.OnDatagram(report, 0s);
     const auto before = core.Poll(0s);
@@ -91,7 +93,7 @@ TEST_F(FederationCoreTest, AcknowledgesOnlyOnceTheNewsIsOut)
     core.OnFrameAired(1ms);
     const auto after = core.Poll(1ms);
     EXPECT_EQ(after.changes.size(), 1U);
-    EXPECT_TRUE(after.datagrams.at(0).message.acknowledgement);
+    EXPECT_EQ(after.datagrams.at(0).message.acknowledged, 7U);
 }
 
 TEST_F(FederationCoreTest, FailsOverAndRefills)
@@ -142,20 +144,54 @@ TEST_F(FederationCoreTest, TellsASuccessorWhatItsDeadPredecessorSaidLate)
         return output;
     };
     // Host 9 has lost its memory, and knows of incarnation 0 alone.
-    const auto reply = settle({HostId(9), 1, false, 1, {{HostId(8), {0, true}}}});
-    settle({HostId(9), 1, true, reply.datagrams.at(0).message.sequence, {}});
-    const auto late = settle({HostId(8), 3, false, 1, {{HostId(8), {3, false}}}});
+    const auto reply = settle({HostId(9), 1, 1, 0, {{HostId(8), {0, true}}}});
+    settle({HostId(9), 1, 2, reply.datagrams.at(0).message.serial});
+    const auto late = settle({HostId(8), 3, 1, 0, {{HostId(8), {3, false}}}});
 
     const WanMessage& echo = late.datagrams.at(0).message;
-    EXPECT_FALSE(echo.acknowledgement);
+    EXPECT_EQ(echo.acknowledged, 0U);
     EXPECT_EQ(echo.entries.at(0).status, (Status{3, false}));
+}
+
+TEST_F(FederationCoreTest, EchoesWhatItsOwnPredecessorAiredLate)
+{
+    FederationCore core = Start(1);
+    core.OnPeerUpdate(Down(0), 0s);
+    core.OnFrame({HostId(0), false, false, 0, {{HostId(9), {3, false}}}}, 0s);
+    EXPECT_EQ(core.Poll(0s).datagrams.at(0).message.entries.at(1).status, (Status{3, false}));
+}
+
+TEST_F(FederationCoreTest, SplitsALongReport)
+{
+    FederationCore core = Start(8);
+    for (uint32_t host = 9; host < 208; ++host)
+    {
+        core.OnPeerUpdate(Down(host), 0s);
+    }
+    const WanMessage first = core.Poll(0s).datagrams.at(0).message;
+    core.OnDatagram({HostId(0), 0, 1, first.serial}, 1ms);
+    EXPECT_EQ(first.entries.size(), WanMessage::MAX_ENTRIES);
+    EXPECT_EQ(core.Poll(1ms).datagrams.at(0).message.entries.size(), 199 - WanMessage::MAX_ENTRIES);
+}
+
+TEST(FederationTree, BoundsTheFanOut)
+{
+    const FederationTree tree(1000, 4);
+    EXPECT_EQ(tree.GetSiblings(0, 2).size(), 9U);
+    EXPECT_EQ(tree.GetUsualTier(300), 2U);
+    EXPECT_EQ(tree.GetUsualTier(310), 1U);
+    EXPECT_EQ(tree.GetPath(123, 450), (Hosts{123, 120, 100, 400, 450}));
+    EXPECT_EQ(FederationTree(1, 2).GetSiblings(0, 0).size(), 0U);
+    EXPECT_EQ(FederationTree(3, 16).GetTopTier(), 1U);
 }
 
 TEST(FederationWire, SurvivesTheTripAndRefusesAnyCut)
 {
-    const auto packet = WanHeader::Pack({HostId(5), 2, true, 1ULL << 40, {{HostId(6), {3, true}}}});
+    const auto packet =
+        WanHeader::Pack({HostId(5), 2, 1ULL << 40, 9, {{HostId(6), {3, true}}}, {{4, 2}}});
     const WanMessage read = WanHeader::Unpack(*packet).value_or(WanMessage{});
-    EXPECT_EQ(read.sequence, 1ULL << 40);
+    EXPECT_EQ(read.serial, 1ULL << 40);
+    EXPECT_EQ(read.unreachable.at(0), (Group{4, 2}));
     EXPECT_EQ(read.entries.at(0).status, (Status{3, true}));
     for (uint32_t size = 0; size < packet->GetSize(); ++size)
     {

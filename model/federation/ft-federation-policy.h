@@ -1,0 +1,48 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef FT_FEDERATION_POLICY_H
+#define FT_FEDERATION_POLICY_H
+
+#include "ns3/ft-ids.h"
+#include "ns3/ft-nanos.h"
+
+#include <algorithm>
+
+namespace ns3::ft
+{
+
+/** How the federation modules are arranged and replicated, and how they retransmit. */
+struct FederationPolicy
+{
+    uint32_t replicas = 3;
+    bool refill = true; //!< the next live host takes a crashed replica's place
+    Nanos retryInterval = std::chrono::milliseconds(200);
+    uint32_t burst = 32; //!< datagrams in one millisecond, so that no device queue overflows
+    uint32_t levels = 2; //!< the domains are the first
+
+    bool partitionable = false;
+    Nanos probeInterval = std::chrono::milliseconds(500);
+    Nanos unreachableTimeout = std::chrono::seconds(2);
+
+    /** The hosts of a domain that can ever run its module. */
+    HostRange GetCandidates(HostRange domain) const
+    {
+        return {domain.first, refill ? domain.size : std::min(domain.size, replicas)};
+    }
+
+    /** How many hosts an attempt goes to: one, then the replicas, then twice as many each time. */
+    uint32_t GetWidth(uint32_t attempt) const
+    {
+        return attempt == 0 ? 1 : replicas << std::min(attempt - 1, 16U);
+    }
+
+    /** How long an attempt waits for its acknowledgement. */
+    Nanos GetPatience(uint32_t attempt) const
+    {
+        return retryInterval * (1 << std::min(attempt / 4, 2U));
+    }
+};
+
+} // namespace ns3::ft
+
+#endif // FT_FEDERATION_POLICY_H
