@@ -18,7 +18,7 @@ main(int argc, char* argv[])
         Scenario scenario(flags);
         flags.Parse(argc, argv);
 
-        const Report report = scenario.Build()->Run(scenario.GetDuration());
+        const Report report = scenario.Build()->RunAttended(scenario.GetDuration());
         std::cout << report;
         return report.GetExitStatus();
     });

@@ -3,6 +3,7 @@
 #include "ft-federation.h"
 
 #include "ns3/double.h"
+#include "ns3/ft-attended-run.h"
 #include "ns3/ft-error.h"
 #include "ns3/pointer.h"
 
@@ -272,6 +273,13 @@ Federation::Run(const Time& duration)
 }
 
 Report
+Federation::RunAttended(const Time& duration)
+{
+    m_complete = ft::RunAttended(duration);
+    return Finish();
+}
+
+Report
 Federation::Finish()
 {
     Report report = GetReport();
@@ -304,6 +312,7 @@ Federation::DescribeScenario(Report& report) const
         }
     }
     report.duration = TrueNow();
+    report.complete = m_complete;
     report.faultsPastTheEnd = std::count_if(m_faultTimes.begin(),
                                             m_faultTimes.end(),
                                             [&](Nanos time) { return time > report.duration; });

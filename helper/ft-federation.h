@@ -40,6 +40,8 @@ class Federation : public Object
 
     /** Runs the simulator for a time, then finishes. */
     Report Run(const Time& duration);
+    /** Like Run, with a progress line; Ctrl-C gives the results so far, marked incomplete. */
+    Report RunAttended(const Time& duration);
     /** Judges the run so far and publishes the files; for scripts that run the simulator. */
     Report Finish();
     /** Judges the run so far. It may go on. */
@@ -90,6 +92,7 @@ class Federation : public Object
     std::optional<ResultFolder> m_folder;
     std::optional<EventLog> m_log;
     Settings m_notes;
+    bool m_complete = true;
     std::vector<std::function<void(Report&)>> m_reporters;
 
     Ptr<RandomVariableStream> m_drift;

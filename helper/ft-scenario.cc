@@ -84,7 +84,7 @@ Scenario::AddNetworkFlags()
                          "ns3::ft::CrossTraffic::Load");
     m_flags.Add(
         "channel",
-        "kind of dedicated channel: csma, tdma, or a list that the domains take turns through",
+        "kind of dedicated channel: csma, bus, tdma, or a list that the domains take turns through",
         "csma",
         [](const std::string& text) {
             ParseChannelKinds(text);

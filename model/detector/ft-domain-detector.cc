@@ -106,9 +106,10 @@ void
 DomainDetector::DoInitialize()
 {
     const Nanos maxStall = GetSynchrony().maxStall;
-    GetHost().SetStallLimit(maxStall);
+    const Ptr<TimerPool> pool = TimerPool::Of(GetDevice()->GetChannel());
+    GetHost().StartWatchdog(maxStall, pool);
     // A heartbeat on time comes at least maxStall before its deadline.
-    m_deadlineTimer.Join(TimerPool::Of(GetDevice()->GetChannel()), maxStall / 2);
+    m_deadlineTimer.Join(pool, maxStall / 2);
     FailureDetector::DoInitialize();
 }
 

@@ -76,10 +76,10 @@ class DomainDetector : public FailureDetector
     void CountHeartbeat();
 
     /** Takes a heartbeat from the channel. */
-    void Hear(const Heartbeat& heartbeat)
+    void Hear(const Heartbeat& heartbeat, Nanos trueNow)
     {
         // The device stamps the arrival, so a pause does not move the deadline.
-        Deliver([this, heartbeat, arrival = GetHost().Now()] {
+        Deliver([this, heartbeat, arrival = GetHost().GetClock().Read(trueNow)] {
             if (m_core->Hear(heartbeat, arrival))
             {
                 PublishUpdates(arrival);

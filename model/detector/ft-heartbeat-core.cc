@@ -89,12 +89,15 @@ HeartbeatCore::Condemn(HostId host, Incarnation incarnation)
 Nanos
 HeartbeatCore::GetNextDeadline() const
 {
-    Nanos next = m_rumours.empty() ? NEVER : m_rumours.front().deadline;
-    for (const Peer& peer : m_peers)
+    // From both ends at once: one chain of comparisons takes twice as long.
+    Nanos front = m_rumours.empty() ? NEVER : m_rumours.front().deadline;
+    Nanos back = NEVER;
+    for (std::size_t i = 0; 2 * i < m_peers.size(); ++i)
     {
-        next = std::min(next, peer.deadline);
+        front = std::min(front, m_peers[i].deadline);
+        back = std::min(back, m_peers[m_peers.size() - 1 - i].deadline);
     }
-    return next;
+    return std::min(front, back);
 }
 
 std::vector<PeerUpdate>

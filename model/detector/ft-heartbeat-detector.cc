@@ -15,6 +15,25 @@ namespace ns3::ft
 NS_OBJECT_ENSURE_REGISTERED(HeartbeatDetector);
 NS_OBJECT_ENSURE_REGISTERED(HeartbeatHeader);
 
+namespace
+{
+
+/** The receivers of a frame come one after another, so its bytes are read once. */
+const std::optional<Heartbeat>&
+Decode(const Arrival& frame)
+{
+    static uint64_t lastUid = UINT64_MAX;
+    static std::optional<Heartbeat> last;
+    if (frame.uid != lastUid)
+    {
+        lastUid = frame.uid;
+        last = HeartbeatHeader::Unpack(frame.payload);
+    }
+    return last;
+}
+
+} // namespace
+
 TypeId
 HeartbeatDetector::GetTypeId()
 {
@@ -34,9 +53,14 @@ HeartbeatDetector::HeartbeatDetector()
 void
 HeartbeatDetector::SetDevice(Ptr<NetDevice> device)
 {
-    if (!DynamicCast<CsmaNetDevice>(device) || !device->GetChannel())
+    const auto bus = DynamicCast<BusNetDevice>(device);
+    if ((!bus && !DynamicCast<CsmaNetDevice>(device)) || !device->GetChannel())
     {
-        Refuse("the dedicated device must be a CsmaNetDevice on a channel");
+        Refuse("the dedicated device must be a CSMA, bus or WiFi device on a channel");
+    }
+    if (bus)
+    {
+        bus->SetSink(this);
     }
     m_device = device;
     m_everyone = device->GetBroadcast();
@@ -93,11 +117,14 @@ HeartbeatDetector::OnDetectorStart()
     m_grace = GetBounds().grace;
     m_newsInterval = budget.newsInterval;
     // A fixed backoff that never gives up bounds the wait; ns-3's CSMA has no collisions to break.
-    DynamicCast<CsmaNetDevice>(m_device)->SetBackoffParams(ToTime(budget.backoffSlot),
-                                                           1,
-                                                           1,
-                                                           1,
-                                                           UINT32_MAX);
+    if (const auto csma = DynamicCast<CsmaNetDevice>(m_device))
+    {
+        csma->SetBackoffParams(ToTime(budget.backoffSlot), 1, 1, 1, UINT32_MAX);
+    }
+    else
+    {
+        DynamicCast<BusNetDevice>(m_device)->SetBackoff(ToTime(budget.backoffSlot));
+    }
     StartWatching();
 
     const HostRange domain = GetScope();
@@ -171,18 +198,24 @@ HeartbeatDetector::Receive(Ptr<NetDevice> /*device*/,
                            uint16_t etherType,
                            const Address& /*from*/)
 {
-    if (etherType == HEARTBEAT_ETHERTYPE)
+    OnFrame({*payload, payload->GetUid(), etherType, TrueNow()});
+    return true;
+}
+
+void
+HeartbeatDetector::OnFrame(const Arrival& frame)
+{
+    if (frame.etherType == HEARTBEAT_ETHERTYPE)
     {
-        if (const auto heartbeat = HeartbeatHeader::Unpack(*payload))
+        if (const auto& heartbeat = Decode(frame))
         {
-            Hear(*heartbeat);
+            Hear(*heartbeat, frame.trueTime);
         }
     }
-    else if (etherType == NEWS_ETHERTYPE)
+    else if (frame.etherType == NEWS_ETHERTYPE)
     {
-        HearBroadcast(payload);
+        HearBroadcast(&frame.payload);
     }
-    return true;
 }
 
 } // namespace ns3::ft

@@ -3,19 +3,20 @@
 #ifndef FT_HEARTBEAT_DETECTOR_H
 #define FT_HEARTBEAT_DETECTOR_H
 
+#include "ns3/ft-bus.h"
 #include "ns3/ft-domain-detector.h"
 
 namespace ns3::ft
 {
 
 /**
- * The domain detector on a second Ethernet card.
+ * The domain detector on a second Ethernet card: ns-3's CSMA, or the faster bus.
  *
  * Hosts broadcast link-layer heartbeats, staggered, on an absolute schedule. Each heartbeat that
  * leaves the card renews the host's lease, so a host that cannot be heard halts before any
  * timeout runs out.
  */
-class HeartbeatDetector : public DomainDetector
+class HeartbeatDetector : public DomainDetector, private FrameSink
 {
   public:
     /** IEEE 802's two EtherTypes for local experiments. */
@@ -43,6 +44,7 @@ class HeartbeatDetector : public DomainDetector
     void SendHeartbeat();
     void SendNews();
     void OnSent(Ptr<const Packet> frame);
+    void OnFrame(const Arrival& frame) override;
     bool Receive(Ptr<NetDevice> device,
                  Ptr<const Packet> payload,
                  uint16_t etherType,

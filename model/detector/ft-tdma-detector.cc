@@ -103,7 +103,7 @@ TdmaDetector::OnRefused()
 void
 TdmaDetector::OnRadioFrame(const Heartbeat& heartbeat, Ptr<const Packet> news)
 {
-    Hear(heartbeat);
+    Hear(heartbeat, TrueNow());
     if (news)
     {
         HearBroadcast(news);

@@ -92,6 +92,7 @@ Host::DoDispose()
 {
     m_deferred.clear();
     m_brokenDevice = nullptr;
+    m_pool = nullptr;
     m_crashTrace = {};
     m_recoverTrace = {};
     m_pauseTrace = {};
@@ -239,38 +240,37 @@ Host::GetDelayUntil(Nanos reading) const
 }
 
 void
-Host::SetStallLimit(Nanos limit)
+Host::StartWatchdog(Nanos stallLimit, Ptr<TimerPool> pool)
 {
-    m_stallLimit = limit;
+    m_stallLimit = stallLimit;
+    m_pool = pool;
+    pool->Add(this);
 }
 
 void
 Host::SetLease(Nanos expiry)
 {
-    // A renewal only moves the expiry; the check that is due finds it and waits on.
-    const bool renewal = m_lease != NEVER && expiry != NEVER && expiry >= m_lease;
-    m_lease = expiry;
-    if (!renewal)
+    m_leaseEnd = expiry == NEVER ? NEVER : m_clock.When(expiry);
+    if (m_leaseEnd != NEVER)
     {
-        m_leaseCheck.Cancel();
-        if (expiry != NEVER)
-        {
-            m_leaseCheck = Simulator::Schedule(GetDelayUntil(expiry), &Host::CheckLease, this);
-        }
+        m_pool->WakeBy(m_leaseEnd);
     }
 }
 
-void
-Host::CheckLease()
+Nanos
+Host::Poll(Nanos trueNow)
 {
-    if (Now() >= m_lease)
+    if (m_leaseEnd > trueNow)
     {
-        Crash(CrashCause::NO_LEASE);
+        return m_leaseEnd;
     }
-    else
-    {
-        m_leaseCheck = Simulator::Schedule(GetDelayUntil(m_lease), &Host::CheckLease, this);
-    }
+    RunAfter(Time(), m_node->GetId(), [this] {
+        if (m_leaseEnd <= TrueNow())
+        {
+            Crash(CrashCause::NO_LEASE);
+        }
+    });
+    return NEVER;
 }
 
 } // namespace ns3::ft

@@ -7,6 +7,7 @@
 #include "ns3/ft-clock.h"
 #include "ns3/ft-ids.h"
 #include "ns3/ft-time.h"
+#include "ns3/ft-timer-pool.h"
 #include "ns3/node.h"
 #include "ns3/random-variable-stream.h"
 #include "ns3/traced-callback.h"
@@ -38,7 +39,7 @@ const char* GetName(CrashCause cause);
  * A crash stops every HostApplication on the node and switches off every device. Only the
  * incarnation and the clock survive it. The object is aggregated to its node.
  */
-class Host : public Object
+class Host : public Object, private Pooled
 {
   public:
     static TypeId GetTypeId();
@@ -61,8 +62,8 @@ class Host : public Object
     /** Kills a device until the host restarts. */
     void BreakDevice(Ptr<NetDevice> device);
 
-    /** Has the watchdog halt the host when it stalls for longer than this. */
-    void SetStallLimit(Nanos limit);
+    /** Starts the watchdog, which halts the host when it stalls for longer than the limit. */
+    void StartWatchdog(Nanos stallLimit, Ptr<TimerPool> pool);
     /** Has the watchdog halt the host when its clock passes this; NEVER releases the lease. */
     void SetLease(Nanos expiry);
 
@@ -111,7 +112,7 @@ class Host : public Object
   private:
     std::vector<Ptr<HostApplication>> GetApplications() const;
     void Resume();
-    void CheckLease();
+    Nanos Poll(Nanos trueNow) override;
 
     Clock m_clock;
     bool m_up = true;
@@ -128,8 +129,8 @@ class Host : public Object
     std::vector<std::function<void()>> m_deferred;
 
     Nanos m_stallLimit = NEVER;
-    Nanos m_lease = NEVER;
-    EventId m_leaseCheck;
+    Nanos m_leaseEnd = NEVER; //!< in true time
+    Ptr<TimerPool> m_pool;
 
     TracedCallback<HostId, Incarnation, CrashCause> m_crashTrace;
     TracedCallback<HostId, Incarnation> m_recoverTrace;

@@ -7,52 +7,6 @@
 namespace ns3::ft
 {
 
-NS_OBJECT_ENSURE_REGISTERED(TimerPool);
-
-TypeId
-TimerPool::GetTypeId()
-{
-    static TypeId tid =
-        TypeId("ns3::ft::TimerPool").SetParent<Object>().SetGroupName("FaultTolerance");
-    return tid;
-}
-
-Ptr<TimerPool>
-TimerPool::Of(Ptr<Object> owner)
-{
-    if (!owner->GetObject<TimerPool>())
-    {
-        owner->AggregateObject(CreateObject<TimerPool>());
-    }
-    return owner->GetObject<TimerPool>();
-}
-
-void
-TimerPool::WakeBy(Nanos trueTime)
-{
-    if (trueTime < m_wake)
-    {
-        m_event.Cancel();
-        m_wake = trueTime;
-        m_event = Simulator::Schedule(ToTime(std::max(trueTime - TrueNow(), Nanos(0))),
-                                      &TimerPool::Poll,
-                                      this);
-    }
-}
-
-void
-TimerPool::Poll()
-{
-    const Nanos now = TrueNow();
-    Nanos next = NEVER;
-    for (MovingTimer* timer : m_timers)
-    {
-        next = std::min(next, timer->Poll(now));
-    }
-    m_wake = NEVER;
-    WakeBy(next);
-}
-
 MovingTimer::MovingTimer(HostApplication* owner,
                          std::function<Nanos()> deadline,
                          std::function<void()> action)
@@ -68,7 +22,7 @@ MovingTimer::Join(Ptr<TimerPool> pool, Nanos nearness)
 {
     m_pool = pool;
     m_nearness = nearness;
-    pool->m_timers.push_back(this);
+    pool->Add(this);
 }
 
 void

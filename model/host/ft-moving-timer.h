@@ -6,31 +6,9 @@
 #include "ns3/ft-host-application.h"
 
 #include <functional>
-#include <vector>
 
 namespace ns3::ft
 {
-
-class MovingTimer;
-
-/** One simulator event that looks after many MovingTimers, of any hosts on one MPI rank. */
-class TimerPool : public Object
-{
-  public:
-    static TypeId GetTypeId();
-    /** The pool that is aggregated to an object, such as a channel; it is made on first use. */
-    static Ptr<TimerPool> Of(Ptr<Object> owner);
-
-  private:
-    friend class MovingTimer;
-
-    void WakeBy(Nanos trueTime);
-    void Poll();
-
-    std::vector<MovingTimer*> m_timers;
-    Nanos m_wake = NEVER;
-    EventId m_event;
-};
 
 /**
  * A timer for a deadline that keeps moving later, and seldom comes.
@@ -38,7 +16,7 @@ class TimerPool : public Object
  * Moving it costs nothing: the pool asks for the deadline when the last one that it saw has come.
  * The action runs at the exact time, as that of a HostTimer does.
  */
-class MovingTimer : public Volatile
+class MovingTimer : public Volatile, private Pooled
 {
   public:
     /** The deadline is on the host's clock; NEVER stops the timer. */
@@ -53,10 +31,7 @@ class MovingTimer : public Volatile
     void Release() override;
 
   private:
-    friend class TimerPool;
-
-    /** The true time at which to look again. */
-    Nanos Poll(Nanos now);
+    Nanos Poll(Nanos now) override;
     void Fire();
 
     bool m_pooled = false;

@@ -4,6 +4,7 @@
 
 #include "ns3/csma-channel.h"
 #include "ns3/csma-net-device.h"
+#include "ns3/ft-bus.h"
 #include "ns3/ipv4-interface.h"
 #include "ns3/ipv4-l3-protocol.h"
 #include "ns3/node.h"
@@ -172,6 +173,10 @@ Port::UpdateGate()
     if (const auto csma = DynamicCast<CsmaNetDevice>(GetDevice()); csma && m_gate)
     {
         csma->SetReceiveErrorModel(needed ? m_gate : nullptr);
+    }
+    else if (const auto bus = DynamicCast<BusNetDevice>(GetDevice()); bus && m_gate)
+    {
+        bus->SetReceiveErrorModel(needed ? m_gate : nullptr);
     }
 }
 

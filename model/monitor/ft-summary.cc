@@ -105,7 +105,7 @@ Summary::GetProperty(const std::string& name) const
 int
 Summary::GetExitStatus() const
 {
-    return GetVerdict() == Verdict::FAILED ? 2 : 0;
+    return GetVerdict() == Verdict::FAILED ? 2 : complete ? 0 : 130;
 }
 
 std::string
@@ -114,6 +114,7 @@ Summary::ToJson() const
     Json json = {{"format", RESULT_FORMAT},
                  {"versions", {{"fault-tolerance", FT_VERSION}, {"ns-3", FT_NS3_VERSION}}},
                  {"verdict", GetName(GetVerdict())},
+                 {"complete", complete},
                  {"seed", seed},
                  {"run", run},
                  {"duration_ns", duration.count()},

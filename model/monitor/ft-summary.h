@@ -40,6 +40,7 @@ struct Summary
     uint32_t seed;
     uint64_t run;
     Nanos duration{};
+    bool complete = true; //!< false if the user interrupted the run
     Settings settings;
     std::vector<Property> properties;
     std::vector<Fact> facts;
@@ -48,7 +49,7 @@ struct Summary
     Verdict GetVerdict() const;
     /** The property of that name. Throws an InputError if there is none. */
     const Property& GetProperty(const std::string& name) const;
-    /** 2 if a promised property failed, else 0. */
+    /** 2 if a promised property failed, else 130 if the run was interrupted, else 0. */
     int GetExitStatus() const;
     /** The text of summary.json. */
     std::string ToJson() const;

@@ -42,7 +42,22 @@ TrafficMonitor::Watch(Traffic& traffic, const Ptr<NetDevice>& device)
                                    : std::pair(PcapHelper::DLT_EN10MB, isWan ? "-ethernet" : "");
     Tap& tap =
         m_taps.emplace(traffic.network + suffix + ".pcap", Tap{&traffic, linkType}).first->second;
-    Port::Of(device)->TraceConnectWithoutContext("Sent", MakeCallback(&Tap::Count, &tap));
+    const BusNetDevice* bus = PeekPointer(DynamicCast<BusNetDevice>(device));
+    Port::Of(device)->TraceConnectWithoutContext(
+        "Sent",
+        bus != nullptr ? MakeBoundCallback(&Tap::CountOnBus, &tap, bus)
+                       : MakeCallback(&Tap::Count, &tap));
+}
+
+void
+TrafficMonitor::Tap::CountOnBus(Tap* tap, const BusNetDevice* device, Ptr<const Packet> payload)
+{
+    if (tap->capture)
+    {
+        return tap->Count(device->MakeFrame());
+    }
+    ++tap->traffic->frames;
+    tap->traffic->bytes += BusNetDevice::GetFrameSize(payload->GetSize());
 }
 
 void

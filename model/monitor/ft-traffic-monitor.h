@@ -3,6 +3,7 @@
 #ifndef FT_TRAFFIC_MONITOR_H
 #define FT_TRAFFIC_MONITOR_H
 
+#include "ns3/ft-bus.h"
 #include "ns3/ft-federated-network.h"
 #include "ns3/pcap-file-wrapper.h"
 
@@ -46,6 +47,7 @@ class TrafficMonitor
         Ptr<PcapFileWrapper> capture{};
 
         void Count(Ptr<const Packet> frame);
+        static void CountOnBus(Tap* tap, const BusNetDevice* device, Ptr<const Packet> payload);
     };
 
     void Watch(Traffic& traffic, const Ptr<NetDevice>& device);

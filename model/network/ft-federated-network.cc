@@ -6,6 +6,7 @@
 #include "ns3/csma-net-device.h"
 #include "ns3/double.h"
 #include "ns3/drop-tail-queue.h"
+#include "ns3/ft-bus.h"
 #include "ns3/ft-error.h"
 #include "ns3/ft-tdma-device.h"
 #include "ns3/ft-tdma-layout.h"
@@ -85,9 +86,9 @@ ParseChannelKinds(const std::string& list)
     boost::split(kinds, Lower(list), [](char c) { return c == ','; });
     for (const std::string& kind : kinds)
     {
-        if (kind != "csma" && kind != "tdma")
+        if (kind != "csma" && kind != "bus" && kind != "tdma")
         {
-            Refuse("unknown channel ", Quote(kind), "; the channels are csma and tdma");
+            Refuse("unknown channel ", Quote(kind), "; the channels are csma, bus and tdma");
         }
     }
     return kinds;
@@ -124,12 +125,13 @@ FederatedNetwork::GetTypeId()
             .SetParent<Object>()
             .SetGroupName("FaultTolerance")
             .AddConstructor<FederatedNetwork>()
-            .AddAttribute("Channel",
-                          "The kind of dedicated channel: csma or tdma. Domains take turns through "
-                          "a list such as csma,tdma.",
-                          StringValue("csma"),
-                          MakeStringAccessor(&FederatedNetwork::m_channel),
-                          MakeStringChecker())
+            .AddAttribute(
+                "Channel",
+                "The kind of dedicated channel: csma, bus or tdma. Domains take turns through "
+                "a list such as csma,tdma.",
+                StringValue("csma"),
+                MakeStringAccessor(&FederatedNetwork::m_channel),
+                MakeStringChecker())
             .AddAttribute(
                 "RadioRadius",
                 "TDMA hosts that have no position stand on a circle of this radius, in metres.",
@@ -215,9 +217,16 @@ NetDeviceContainer
 FederatedNetwork::MakeDedicated(const NodeContainer& hosts) const
 {
     const auto kinds = ParseChannelKinds(m_channel);
-    return kinds[m_domains.size() % kinds.size()] == "tdma"
-               ? ConnectByRadio(hosts, m_radioRadius)
-               : ConnectByCsma(hosts, m_dedicatedRate, m_dedicatedDelay);
+    const std::string& kind = kinds[m_domains.size() % kinds.size()];
+    if (kind == "tdma")
+    {
+        return ConnectByRadio(hosts, m_radioRadius);
+    }
+    if (m_dedicatedRate.GetBitRate() == 0)
+    {
+        Refuse("the dedicated channel cannot have a data rate of 0");
+    }
+    return (kind == "bus" ? ConnectByBus : ConnectByCsma)(hosts, m_dedicatedRate, m_dedicatedDelay);
 }
 
 DomainId
@@ -295,12 +304,20 @@ FederatedNetwork::AssignStreams(int64_t stream)
     next += m_crossTraffic->AssignStreams(next);
     for (DomainId domain; domain < m_domains.size(); ++domain)
     {
-        const NetDeviceContainer devices(GetLanDevices(domain), m_domains[domain].dedicated);
+        const NetDeviceContainer devices = GetLanDevices(domain);
         for (auto device = devices.Begin(); device != devices.End(); ++device)
         {
             const auto csma = DynamicCast<CsmaNetDevice>(*device);
+            next += csma ? csma->AssignStreams(next) : 0;
+        }
+    }
+    // Radios come last, so that the kind of channel changes no other draw.
+    for (const Domain& domain : m_domains)
+    {
+        for (auto device = domain.dedicated.Begin(); device != domain.dedicated.End(); ++device)
+        {
             const auto radio = (*device)->GetObject<TdmaDevice>();
-            next += csma ? csma->AssignStreams(next) : radio ? radio->AssignStreams(next) : 0;
+            next += radio ? radio->AssignStreams(next) : 0;
         }
     }
     return next - stream;

@@ -166,11 +166,11 @@ RunBareChannel(const Size& size, Stopwatch& watch)
 
 /** The whole product: LANs, routers, WAN, federation modules, monitors, and two crashes. */
 void
-RunFederation(const Size& size, Stopwatch& watch)
+RunFederation(const Size& size, const char* channel, Stopwatch& watch)
 {
     const Graph graph = LoadTopology(Concat("random:", size.domains));
     NetworkHelper networks;
-    networks.Set("Channel", StringValue(size.radio ? "tdma" : "csma"));
+    networks.Set("Channel", StringValue(channel));
     const auto federation = FederationHelper().Install(networks.Build(graph, size.hosts));
     federation->Inject(FaultSchedule()
                            .Crash(size.duration / 4, 0)
@@ -206,10 +206,13 @@ main(int argc, char* argv[])
         std::vector<Way> ways = {
             {"textbook", [&](Stopwatch& watch) { RunTextbook(size, watch); }},
             {"bare channel", [&](Stopwatch& watch) { RunBareChannel(size, watch); }},
-            {"federation", [&](Stopwatch& watch) { RunFederation(size, watch); }}};
+            {"federation",
+             [&](Stopwatch& watch) { RunFederation(size, size.radio ? "tdma" : "csma", watch); }},
+            {"federation on the bus",
+             [&](Stopwatch& watch) { RunFederation(size, "bus", watch); }}};
         if (size.radio)
         {
-            ways.erase(ways.begin());
+            ways = {ways[1], ways[2]};
         }
         const std::vector<Cost> costs = Measure(ways, repeats);
         PrintRow(std::cout,

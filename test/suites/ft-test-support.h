@@ -44,6 +44,12 @@ class SimulationCase : public TestCase
         }
     }
 
+    /** The name of a temporary folder. */
+    std::string MakeFolder()
+    {
+        return CreateTempDirFilename("results");
+    }
+
   private:
     void DoRun() override
     {

@@ -1,0 +1,174 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef FT_BUS_H
+#define FT_BUS_H
+
+#include "ns3/channel.h"
+#include "ns3/data-rate.h"
+#include "ns3/ft-nanos.h"
+#include "ns3/ft-port.h"
+#include "ns3/mac48-address.h"
+#include "ns3/net-device-container.h"
+#include "ns3/node-container.h"
+
+#include <vector>
+
+namespace ns3::ft
+{
+
+class BusNetDevice;
+
+/** A frame as all its receivers share it. */
+struct Arrival
+{
+    const Packet& payload;
+    uint64_t uid;
+    uint16_t etherType;
+    Nanos trueTime;
+};
+
+/** Takes frames from a BusNetDevice at less cost than a receive callback. */
+class FrameSink
+{
+  public:
+    virtual ~FrameSink() = default;
+    virtual void OnFrame(const Arrival& frame) = 0;
+};
+
+/**
+ * A broadcast Ethernet with CsmaChannel's timing, at a fraction of its cost: one event hands one
+ * packet to all receivers. That event has the sender's context, not each receiver's.
+ */
+class BusChannel : public Channel
+{
+  public:
+    static TypeId GetTypeId();
+
+    std::size_t GetNDevices() const override;
+    Ptr<NetDevice> GetDevice(std::size_t index) const override;
+
+  protected:
+    void DoDispose() override;
+
+  private:
+    friend class BusNetDevice;
+
+    /** What delivery needs of a device, side by side for all. */
+    struct Station
+    {
+        FrameSink* sink = nullptr;
+        ErrorModel* errorModel = nullptr;
+        BusNetDevice* device = nullptr;
+        bool listening = true;
+    };
+
+    void Propagate(const BusNetDevice* sender, Ptr<Packet> payload, uint16_t etherType);
+    void Deliver();
+
+    std::vector<Station> m_stations;
+    bool m_busy = false;
+    bool m_powerChanged = false;
+    const BusNetDevice* m_sender = nullptr;
+    Ptr<Packet> m_payload;
+    uint16_t m_etherType = 0;
+
+    DataRate m_rate;
+    Time m_delay;
+};
+
+/** A device on a BusChannel. Every frame is a broadcast, and the backoff is fixed. */
+class BusNetDevice : public NetDevice
+{
+  public:
+    static TypeId GetTypeId();
+
+    /** The device must be on its node already. */
+    void Attach(Ptr<BusChannel> channel);
+    /** Takes the place of the receive callback. The sink must outlive the simulation. */
+    void SetSink(FrameSink* sink);
+    void SetReceiveErrorModel(Ptr<ErrorModel> model);
+    Ptr<ErrorModel> GetReceiveErrorModel() const;
+    /** How long to wait before trying a busy channel again. */
+    void SetBackoff(const Time& backoff);
+
+    /** The size of the Ethernet frame around a payload. */
+    static uint32_t GetFrameSize(uint32_t payloadBytes);
+    /** The bytes of the frame that is being sent, which are made only for a capture. */
+    Ptr<Packet> MakeFrame() const;
+
+    bool Send(Ptr<Packet> payload, const Address& to, uint16_t etherType) override;
+    bool SendFrom(Ptr<Packet> payload,
+                  const Address& from,
+                  const Address& to,
+                  uint16_t etherType) override;
+    void SetReceiveCallback(ReceiveCallback callback) override;
+    Ptr<Channel> GetChannel() const override;
+
+    // clang-format off
+    void SetIfIndex(const uint32_t index) override { m_index = index; }
+    uint32_t GetIfIndex() const override { return m_index; }
+    void SetNode(Ptr<Node> node) override { m_node = PeekPointer(node); }
+    Ptr<Node> GetNode() const override { return m_node; }
+    void SetAddress(Address address) override { m_address = Mac48Address::ConvertFrom(address); }
+    Address GetAddress() const override { return m_address; }
+    Address GetBroadcast() const override { return Mac48Address::GetBroadcast(); }
+    Address GetMulticast(Ipv4Address /*group*/) const override { return GetBroadcast(); }
+    Address GetMulticast(Ipv6Address /*group*/) const override { return GetBroadcast(); }
+    bool SetMtu(const uint16_t mtu) override { return mtu == GetMtu(); }
+    uint16_t GetMtu() const override { return 1500; }
+    bool IsLinkUp() const override { return m_port != nullptr && m_port->IsOn(); }
+    bool IsBroadcast() const override { return true; }
+    bool IsMulticast() const override { return false; }
+    bool IsBridge() const override { return false; }
+    bool IsPointToPoint() const override { return false; }
+    bool NeedsArp() const override { return false; }
+    bool SupportsSendFrom() const override { return false; }
+    void AddLinkChangeCallback(Callback<void> callback) override { m_linkChanged.ConnectWithoutContext(callback); }
+    void SetPromiscReceiveCallback(PromiscReceiveCallback /*callback*/) override {}
+
+    // clang-format on
+
+  protected:
+    void DoDispose() override;
+
+  private:
+    friend class BusChannel;
+
+    struct Frame
+    {
+        Ptr<Packet> payload;
+        uint16_t etherType = 0;
+    };
+
+    void OnPower(bool on);
+    void Begin(Frame frame);
+    void BeginNext();
+    void TryToTransmit();
+    void EndTransmission();
+    const Time& GetAirtime(uint32_t frameBytes);
+
+    Ptr<BusChannel> m_channel;
+    Port* m_port = nullptr;
+    Frame m_current; //!< on the wire, or backing off
+    std::vector<Frame> m_queue;
+    Time m_gapEnd;
+    Time m_gap;
+    Time m_backoff = MicroSeconds(1);
+    uint32_t m_timedBytes = 0; //!< the frame size for which m_airtime was worked out
+    Time m_airtime;
+
+    std::size_t m_station = 0;
+    uint32_t m_index = 0;
+    Node* m_node = nullptr;
+    Mac48Address m_address;
+    Ptr<ErrorModel> m_errorModel;
+    ReceiveCallback m_receive;
+    TracedCallback<> m_linkChanged;
+};
+
+/** Joins nodes by a bus. */
+NetDeviceContainer ConnectByBus(const NodeContainer& nodes, DataRate rate, const Time& delay);
+
+} // namespace ns3::ft
+
+#endif // FT_BUS_H
