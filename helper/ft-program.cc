@@ -2,6 +2,7 @@
 
 #include "ft-program.h"
 
+#include "ns3/boolean.h"
 #include "ns3/double.h"
 #include "ns3/ft-error.h"
 #include "ns3/ft-text.h"
@@ -112,8 +113,8 @@ Flags::AddAttribute(const std::string& name, const std::string& help, const std:
         }
     });
     m_flags.back().attribute = attribute;
-    m_flags.back().isSwitch =
-        FindAttribute(attribute).checker->GetValueTypeName() == "ns3::BooleanValue";
+    m_flags.back().isSwitch = dynamic_cast<const BooleanValue*>(
+                                  PeekPointer(FindAttribute(attribute).initialValue)) != nullptr;
 }
 
 void

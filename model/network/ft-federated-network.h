@@ -82,7 +82,7 @@ class FederatedNetwork : public Object
     /** All hosts, by their numbers. */
     const NodeContainer& GetHosts() const;
     /** The devices that join a domain's hosts to its data LAN, and its router's. */
-    NetDeviceContainer GetLanDevices(DomainId domain) const;
+    NetDeviceContainer GetLanDevices(DomainId id) const;
     Ptr<Wan> GetWan() const;
     Ptr<CrossTraffic> GetCrossTraffic() const;
     ChannelPlan GetChannelPlan() const;

@@ -77,12 +77,11 @@ void
 OutgrowsASlowWan(SimulationCase& test)
 {
     NetworkHelper networks;
-    networks.Set("WanDelay", TimeValue(Seconds(3)));
-    networks.SetWan("Loss", DoubleValue(0.6));
+    networks.SetWan("Jitter", TimeValue(Seconds(60)));
     const auto federation = Build("line:2", 2, true, {}, networks);
     std::size_t early = 0;
-    RunAfter(Minutes(5), [&] { early = federation->GetReport().remote.mistakeDuration.count; });
-    const Report report = federation->Run(Minutes(10));
+    RunAfter(Minutes(2), [&] { early = federation->GetReport().remote.mistakeDuration.count; });
+    const Report report = federation->Run(Minutes(5));
     FT_CHECK(test, early > 0 && report.remote.mistakeDuration.count == early, early, '\n', report);
 }
 
