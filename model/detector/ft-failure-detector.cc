@@ -20,6 +20,11 @@ FailureDetector::GetTypeId()
                             "The observer now holds that an incarnation of a host has crashed.",
                             MakeTraceSourceAccessor(&FailureDetector::m_suspectTrace),
                             "ns3::ft::FailureDetector::OpinionCallback")
+            .AddTraceSource("SuspectAgain",
+                            "The same of a host that is suspected already, which may have "
+                            "restarted and crashed again unseen.",
+                            MakeTraceSourceAccessor(&FailureDetector::m_suspectAgainTrace),
+                            "ns3::ft::FailureDetector::OpinionCallback")
             .AddTraceSource("Trust",
                             "The observer no longer suspects a host.",
                             MakeTraceSourceAccessor(&FailureDetector::m_trustTrace),
@@ -72,6 +77,7 @@ void
 FailureDetector::DoDispose()
 {
     m_suspectTrace = {};
+    m_suspectAgainTrace = {};
     m_trustTrace = {};
     HostApplication::DoDispose();
 }
@@ -79,9 +85,10 @@ FailureDetector::DoDispose()
 void
 FailureDetector::Suspect(HostId host, Incarnation incarnation)
 {
-    if (IsRunning() && host != GetHost().GetId() && m_suspects.insert(host).second)
+    if (IsRunning() && host != GetHost().GetId())
     {
-        m_suspectTrace(GetHost().GetId(), host, incarnation);
+        const bool news = m_suspects.insert(host).second;
+        (news ? m_suspectTrace : m_suspectAgainTrace)(GetHost().GetId(), host, incarnation);
     }
 }
 

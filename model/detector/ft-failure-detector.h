@@ -50,7 +50,7 @@ class FailureDetector : public HostApplication
   protected:
     virtual void OnDetectorStart() = 0;
 
-    /** Declares that an incarnation of a host has crashed. Does nothing if it is suspected. */
+    /** Declares that an incarnation of a host has crashed. */
     void Suspect(HostId host, Incarnation incarnation);
     /** Declares that an incarnation of a host is up. Does nothing if it is trusted. */
     void Trust(HostId host, Incarnation incarnation);
@@ -65,6 +65,7 @@ class FailureDetector : public HostApplication
     std::shared_ptr<const Roster> m_roster;
     boost::container::flat_set<HostId> m_suspects;
     TracedCallback<HostId, HostId, Incarnation> m_suspectTrace;
+    TracedCallback<HostId, HostId, Incarnation> m_suspectAgainTrace;
     TracedCallback<HostId, HostId, Incarnation> m_trustTrace;
 };
 
