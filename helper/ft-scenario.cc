@@ -151,6 +151,12 @@ Scenario::GetDuration() const
     return m_duration;
 }
 
+void
+Scenario::SetGraph(Graph graph)
+{
+    m_graph = std::move(graph);
+}
+
 Ptr<Federation>
 Scenario::Build() const
 {

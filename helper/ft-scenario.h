@@ -21,6 +21,8 @@ class Scenario
     /** Builds the federation from the parsed flags, with its faults and its result folder. */
     Ptr<Federation> Build() const;
     Time GetDuration() const;
+    /** Takes a graph in place of --topology; for the handler of a flag that is added later. */
+    void SetGraph(Graph graph);
 
   private:
     void AddNetworkFlags();
