@@ -119,6 +119,20 @@ ColumnName(std::string_view cell)
     return Lower(Trim(cell.substr(cell.rfind('#', 0) == 0 ? 1 : 0)));
 }
 
+/** The next row that is neither empty nor a comment. */
+bool
+NextData(RowScanner& scanner, Row& row)
+{
+    while (scanner.Next(row))
+    {
+        if (!row.empty() && row[0].rfind('#', 0) != 0)
+        {
+            return true;
+        }
+    }
+    return false;
+}
+
 Row
 ColumnNames(Row row)
 {
@@ -132,12 +146,11 @@ struct Header
     Row names;
 };
 
-/** Finds the first row that, with some separator, names every required column. */
-Header
-FindHeader(std::string_view text, const std::string& fileName, const Row& required)
+/** The first row near the top that, with some separator, passes for the header. */
+std::optional<Header>
+FindRow(std::string_view text, const std::function<bool(const Header&)>& isHeader)
 {
     constexpr int LONGEST_TITLE = 1000;
-    std::string nearMiss;
     for (const char separator : {',', ';', '\t', '|', ' '})
     {
         RowScanner scanner(text, separator);
@@ -146,22 +159,9 @@ FindHeader(std::string_view text, const std::string& fileName, const Row& requir
         {
             for (int rows = 0; rows < LONGEST_TITLE && scanner.Next(row); ++rows)
             {
-                const Row names = ColumnNames(row);
-                Row missing;
-                std::copy_if(required.begin(),
-                             required.end(),
-                             std::back_inserter(missing),
-                             [&](const auto& name) {
-                                 return std::count(names.begin(), names.end(), name) == 0;
-                             });
-                if (missing.empty())
+                if (Header header{scanner, row}; isHeader(header))
                 {
-                    return {scanner, names};
-                }
-                if (missing.size() == 1 && nearMiss.empty())
-                {
-                    nearMiss =
-                        Concat(':', scanner.GetLine(), ": the header has no column ", missing[0]);
+                    return header;
                 }
             }
         }
@@ -171,9 +171,62 @@ FindHeader(std::string_view text, const std::string& fileName, const Row& requir
             continue;
         }
     }
-    Refuse(fileName,
-           nearMiss.empty() ? ":1: no header row with the columns " + boost::join(required, ", ")
-                            : nearMiss);
+    return std::nullopt;
+}
+
+/** Finds the first row that names every required column. */
+Header
+FindHeader(std::string_view text, const std::string& fileName, const Row& required)
+{
+    std::string nearMiss;
+    const auto found = FindRow(text, [&](const Header& header) {
+        const Row names = ColumnNames(header.names);
+        Row missing;
+        std::copy_if(
+            required.begin(),
+            required.end(),
+            std::back_inserter(missing),
+            [&](const auto& name) { return std::count(names.begin(), names.end(), name) == 0; });
+        if (missing.size() == 1 && nearMiss.empty())
+        {
+            nearMiss =
+                Concat(':', header.scanner.GetLine(), ": the header has no column ", missing[0]);
+        }
+        return missing.empty();
+    });
+    if (!found)
+    {
+        Refuse(fileName,
+               nearMiss.empty()
+                   ? ":1: no header row with the columns " + boost::join(required, ", ")
+                   : nearMiss);
+    }
+    return {found->scanner, ColumnNames(found->names)};
+}
+
+/** Finds the first row that holds the label of the row below it, and drops its corner cell. */
+Header
+FindMatrixHeader(std::string_view text, const std::string& fileName)
+{
+    bool hasCorner = true;
+    auto found = FindRow(text, [&](Header header) {
+        const Row names = ColumnNames(header.names);
+        Row below;
+        // A number in the corner belongs to a matrix without labels, which could pass by chance.
+        if (names.size() < 2 || names[0].find_first_of("0123456789") == 0 ||
+            !NextData(header.scanner, below) || below[0].empty())
+        {
+            return false;
+        }
+        hasCorner = names[0] != ColumnName(below[0]);
+        return std::count(names.begin(), names.end(), ColumnName(below[0])) > 0;
+    });
+    if (!found)
+    {
+        Refuse(fileName, ":1: not a matrix: the header and the first column need the same labels");
+    }
+    found->names.erase(found->names.begin(), found->names.begin() + (hasCorner ? 1 : 0));
+    return *found;
 }
 
 /** "2,5" is 2.5, but "1,500" may be a thousand and a half unless semicolons separate the cells. */
@@ -225,9 +278,9 @@ ReadTable(std::string_view text,
     Row cells(wanted.size());
     try
     {
-        while (scanner.Next(row))
+        while (NextData(scanner, row))
         {
-            if (row.empty() || row[0].rfind('#', 0) == 0 || ColumnNames(row) == names)
+            if (ColumnNames(row) == names)
             {
                 continue;
             }
@@ -251,6 +304,51 @@ ReadTable(std::string_view text,
     {
         Refuse(place(), ": ", error.what());
     }
+}
+
+std::vector<std::string>
+ReadMatrix(std::string_view text, const std::string& fileName, const CellHandler& handler)
+{
+    Header header = FindMatrixHeader(text, fileName);
+    const Row names = ColumnNames(header.names);
+    std::vector<bool> seen(names.size());
+    try
+    {
+        for (Row row; NextData(header.scanner, row);)
+        {
+            const std::size_t position =
+                std::find(names.begin(), names.end(), ColumnName(row[0])) - names.begin();
+            if (position == names.size() || seen[position])
+            {
+                Refuse(Quote(row[0]),
+                       position == names.size() ? " is not in the header" : " has two rows");
+            }
+            if (row.size() > names.size() + 1)
+            {
+                Refuse("the row has ",
+                       row.size() - 1,
+                       " values and the header ",
+                       names.size(),
+                       " labels");
+            }
+            seen[position] = true;
+            row.resize(names.size() + 1);
+            for (std::size_t column = 0; column < names.size(); ++column)
+            {
+                ReplaceDecimalComma(row[column + 1], header.scanner.GetSeparator());
+                handler(position, column, row[column + 1]);
+            }
+        }
+    }
+    catch (const InputError& error)
+    {
+        Refuse(fileName, ':', header.scanner.GetLine(), ": ", error.what());
+    }
+    if (const auto missing = std::find(seen.begin(), seen.end(), false); missing != seen.end())
+    {
+        Refuse(fileName, ": there is no row for ", Quote(header.names[missing - seen.begin()]));
+    }
+    return header.names;
 }
 
 } // namespace ns3::ft

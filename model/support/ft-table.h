@@ -32,6 +32,18 @@ void ReadTable(std::string_view text,
                const TableColumns& columns,
                const RowHandler& handler);
 
+/** Receives a cell of a matrix, which may be empty, with the positions of its two labels. */
+using CellHandler =
+    std::function<void(std::size_t row, std::size_t column, const std::string& cell)>;
+
+/**
+ * Reads a square table, saved in any of the same ways, whose header and first column hold the same
+ * labels in any order. It gives the labels in the order of the header.
+ */
+std::vector<std::string> ReadMatrix(std::string_view text,
+                                    const std::string& fileName,
+                                    const CellHandler& handler);
+
 } // namespace ns3::ft
 
 #endif // FT_TABLE_H
