@@ -1,0 +1,272 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+// Table 1 of the failure-detection paper from simulated packets, and the algorithms for a perfect
+// detector in the same setting.
+
+#include "ns3/boolean.h"
+#include "ns3/ft-error.h"
+#include "ns3/ft-program.h"
+#include "ns3/ft-slow-coordinator.h"
+#include "ns3/ft-text.h"
+#include "ns3/uinteger.h"
+
+#include <boost/algorithm/string/split.hpp>
+
+#include <fstream>
+#include <iomanip>
+#include <iostream>
+
+using namespace ns3;
+using namespace ns3::ft;
+using namespace std::chrono_literals;
+
+namespace
+{
+
+using Mistakes = SlowCoordinator::Mistakes;
+
+constexpr const char* RECONSTRUCTION = R"(
+This is a reconstruction: the paper leaves its model open, and this one gives all six values.
+A process that has acked waits for the decision, an abort or a suspicion. The mistaken detector
+(T_M = 1 ms, T_MR = 50 ms) has p2 and p3 suspect p1 just as they propose. The time runs until
+both recipients of the decision have decided. The times are then 4d and, from d = 1 ms, d + 3.
+)";
+
+/** A row of the comparison. The paper's own rows have its values, by the delay in ms. */
+struct Variant
+{
+    std::string algorithm;
+    std::string detector;
+    SlowCoordinator setting;
+    std::map<Nanos, int> paper{};
+};
+
+std::vector<Variant>
+ListVariants()
+{
+    const ConsensusHelper waiting;
+    ConsensusHelper published;
+    published.SetAlgorithm("Waits", BooleanValue(false));
+    ConsensusHelper fast("quorum");
+    fast.SetAlgorithm("CrashesBorne", UintegerValue(1));
+    const auto adaptive = [](ConsensusHelper helper) {
+        constexpr uint32_t WARM_UP = 5;
+        helper.Set("Adaptive", BooleanValue(true));
+        return SlowCoordinator{helper, Mistakes::NONE, WARM_UP};
+    };
+    return {{"waiting", "perfect", {waiting}, {{1ms, 4}, {5ms, 20}, {10ms, 40}}},
+            {"waiting",
+             "mistaken",
+             {waiting, Mistakes::OF_COORDINATOR},
+             {{1ms, 4}, {5ms, 8}, {10ms, 13}}},
+            {"waiting", "random phase", {waiting, Mistakes::RANDOM_PHASE}},
+            {"as published", "perfect", {published}},
+            {"as published", "mistaken", {published, Mistakes::OF_COORDINATOR}},
+            {"as published", "random phase", {published, Mistakes::RANDOM_PHASE}},
+            {"waiting adaptive", "perfect", adaptive(waiting)},
+            {"rotating", "perfect", {ConsensusHelper("rotating")}},
+            {"quorum t=2", "perfect", {ConsensusHelper("quorum")}},
+            {"quorum t=1", "perfect", {fast}},
+            {"quorum t=1 adaptive", "perfect", adaptive(fast)}};
+}
+
+double
+InMilliseconds(Nanos time)
+{
+    return std::chrono::duration<double, std::milli>(time).count();
+}
+
+std::string
+Show(double milliseconds, int decimals)
+{
+    return Concat(std::fixed, std::setprecision(decimals), milliseconds);
+}
+
+/** Runs the cells, and gathers what is printed and written. */
+class Study
+{
+  public:
+    Study(const std::string& folder, uint32_t trials)
+        : m_trials(trials)
+    {
+        if (!folder.empty())
+        {
+            At("--out", [&] { m_folder.emplace(folder); });
+            m_log.emplace(m_folder->GetStagingPath() + "/events.csv");
+        }
+        PrintRow(m_table, "Table 1: detector", {"d (ms)", "paper", "simulated"});
+    }
+
+    void AddRow(const Variant& variant, const std::vector<Nanos>& delays)
+    {
+        m_comparison << std::left << std::setw(21) << variant.algorithm << std::setw(13)
+                     << variant.detector << std::right;
+        for (const Nanos delay : delays)
+        {
+            const auto [second, last] = Measure(variant, delay);
+            const std::string d = Concat(InMilliseconds(delay));
+            m_comparison << std::setw(17) << Show(second, 2) + " / " + Show(last, 2);
+            m_variantsFile << variant.algorithm << ',' << variant.detector << ',' << d << ','
+                           << Show(second, 4) << ',' << Show(last, 4) << '\n';
+            if (!variant.paper.empty())
+            {
+                const std::string paper =
+                    variant.paper.count(delay) > 0 ? Concat(variant.paper.at(delay)) : "";
+                PrintRow(m_table,
+                         variant.detector,
+                         {d, paper.empty() ? "-" : paper, Show(last, 2)});
+                m_tableFile << variant.detector << ',' << d << ',' << Show(last, 4) << ','
+                            << Show(second, 4) << ',' << paper << '\n';
+            }
+        }
+        m_comparison << '\n';
+    }
+
+    int Finish(const std::vector<Nanos>& delays, const Settings& settings)
+    {
+        std::cout << m_table.str() << RECONSTRUCTION
+                  << "\nSecond / last decision in ms. Random phase: the mean of " << m_trials
+                  << " runs. t: crashes borne.\n"
+                  << std::left << std::setw(34) << "algorithm            detector" << std::right;
+        for (const Nanos delay : delays)
+        {
+            std::cout << std::setw(17) << Concat("d = ", InMilliseconds(delay));
+        }
+        std::cout << '\n' << m_comparison.str() << '\n';
+        for (const Property& property : m_summary.properties)
+        {
+            std::cout << property;
+        }
+        if (m_folder)
+        {
+            m_log->Close();
+            Write("table1.csv",
+                  "detector,coordinator_delay_ms,consensus_ms,second_decision_ms,paper_ms\n" +
+                      m_tableFile.str());
+            Write("variants.csv",
+                  "algorithm,detector,coordinator_delay_ms,second_decision_ms,last_decision_ms\n" +
+                      m_variantsFile.str());
+            m_summary.settings = settings;
+            m_folder->Commit(m_summary.ToJson());
+        }
+        return m_summary.GetExitStatus();
+    }
+
+  private:
+    /** The mean times to the second and the last decision. */
+    std::pair<double, double> Measure(const Variant& variant, Nanos delay)
+    {
+        const uint32_t trials = variant.setting.mistakes == Mistakes::RANDOM_PHASE ? m_trials : 1;
+        const bool logged = m_log && !variant.paper.empty();
+        std::pair<double, double> means;
+        for (uint32_t trial = 0; trial < trials; ++trial)
+        {
+            const auto [times,
+                        report] = variant.setting.Run(delay, trial, [&](ConsensusGroup& group) {
+                for (const HostId host : logged ? group.GetHosts() : HostRange())
+                {
+                    const auto application = group.GetApplication(host);
+                    application->TraceConnectWithoutContext("Propose",
+                                                            MakeCallback(&Study::OnPropose, this));
+                    application->TraceConnectWithoutContext("Decide",
+                                                            MakeCallback(&Study::OnDecide, this));
+                }
+            });
+            means.first += InMilliseconds(times.second) / trials;
+            means.second += InMilliseconds(times.last) / trials;
+            for (Property& worst : m_summary.properties)
+            {
+                const Property& found = report.GetProperty(worst.name);
+                worst = found.verdict > worst.verdict ? found : worst;
+            }
+            m_summary.duration += logged ? report.duration : 0ns;
+        }
+        m_loggedRuns += logged ? 1 : 0;
+        return means;
+    }
+
+    // The log holds the runs of table1.csv one after another, each as the instance of its row.
+    void OnPropose(HostId host, uint64_t /*instance*/, const std::string& value)
+    {
+        m_log->Write(m_summary.duration + TrueNow(), host, "propose", m_loggedRuns, value);
+    }
+
+    void OnDecide(HostId host, const Decision& decision)
+    {
+        m_log->Write(m_summary.duration + TrueNow(), host, "decide", m_loggedRuns, decision.value);
+    }
+
+    void Write(const std::string& name, const std::string& text) const
+    {
+        if (!(std::ofstream(m_folder->GetStagingPath() + '/' + name) << text << std::flush))
+        {
+            Refuse("--out: ", name, " could not be written; is the disk full?");
+        }
+    }
+
+    static Summary StartSummary()
+    {
+        Summary summary;
+        summary.properties = {{"validity"}, {"integrity"}, {"uniform_agreement"}, {"termination"}};
+        return summary;
+    }
+
+    uint32_t m_trials;
+    Summary m_summary = StartSummary();
+    std::optional<ResultFolder> m_folder;
+    std::optional<EventLog> m_log;
+    uint64_t m_loggedRuns = 0;
+    std::ostringstream m_table;
+    std::ostringstream m_comparison;
+    std::ostringstream m_tableFile;
+    std::ostringstream m_variantsFile;
+};
+
+std::vector<Nanos>
+ParseDelays(const std::string& text)
+{
+    std::vector<std::string> items;
+    boost::split(items, text, [](char c) { return c == ','; });
+    std::vector<Nanos> delays;
+    for (const std::string& item : items)
+    {
+        delays.push_back(ParseTime(item, 1ms));
+        if (delays.back() < 10us || delays.back() > 10s)
+        {
+            Refuse(Quote(item), " is not a delay from 0.01 to 10000 ms");
+        }
+    }
+    return delays;
+}
+
+} // namespace
+
+int
+main(int argc, char* argv[])
+{
+    return RunProgram([&] {
+        std::vector<Nanos> delays;
+        uint32_t trials = 0;
+        std::string out;
+        Flags flags(__FILE__, "Times consensus among three hosts, of which the first is far away.");
+        flags.Add("delays",
+                  "delays d of the first host's links, in ms",
+                  "1,5,10",
+                  [&](const auto& text) { delays = ParseDelays(text); });
+        flags.Add("trials", "runs for each random-phase cell", "200", [&](const auto& text) {
+            trials = ParseCount(text, 1, 1'000'000);
+        });
+        flags.Add("out",
+                  "folder for table1.csv, variants.csv and the usual two files",
+                  "",
+                  [&](const auto& text) { out = text; });
+        flags.Parse(argc, argv);
+
+        Study study(out, trials);
+        for (const Variant& variant : ListVariants())
+        {
+            study.AddRow(variant, delays);
+        }
+        return study.Finish(delays, flags.GetSettings());
+    });
+}

@@ -1,0 +1,340 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "ft-consensus-monitor.h"
+
+#include "ns3/ft-error.h"
+#include "ns3/ft-text.h"
+
+#include <cmath>
+
+namespace ns3::ft
+{
+
+using namespace std::chrono_literals;
+
+ConsensusMonitor::ConsensusMonitor(Ptr<Federation> federation,
+                                   HostRange hosts,
+                                   std::vector<Ptr<ConsensusApplication>> applications,
+                                   Ptr<ConsensusAlgorithm> algorithm,
+                                   DetectorClass detectorClass)
+    : m_federation(federation),
+      m_hosts(hosts),
+      m_applications(std::move(applications)),
+      m_algorithm(algorithm),
+      m_terms(algorithm->GetTerms(hosts.size)),
+      m_detectorClass(detectorClass),
+      m_checker(hosts, federation->GetGroundTruth())
+{
+    using Self = ConsensusMonitor;
+    for (const auto& application : m_applications)
+    {
+        application->TraceConnectWithoutContext("Propose", MakeCallback(&Self::OnPropose, this));
+        application->TraceConnectWithoutContext("Decide", MakeCallback(&Self::OnDecide, this));
+        application->TraceConnectWithoutContext("Step", MakeCallback(&Self::OnStep, this));
+        application->GetHost().TraceConnectWithoutContext("Crash",
+                                                          MakeCallback(&Self::OnCrash, this));
+    }
+}
+
+void
+ConsensusMonitor::OnPropose(HostId host, uint64_t instance, const std::string& value)
+{
+    m_lastProgress = TrueNow();
+    m_checker.OnPropose(host, instance, value, m_lastProgress);
+    if (EventLog* log = m_federation->GetEventLog())
+    {
+        log->Write(m_lastProgress, host, "propose", instance, ShowValue(value));
+    }
+}
+
+void
+ConsensusMonitor::OnDecide(HostId host, const Decision& decision)
+{
+    m_lastProgress = TrueNow();
+    m_checker.OnDecide(host, decision.instance, decision.value, decision.rounds, m_lastProgress);
+    if (EventLog* log = m_federation->GetEventLog())
+    {
+        log->Write(m_lastProgress, host, "decide", decision.instance, ShowValue(decision.value));
+    }
+}
+
+void
+ConsensusMonitor::OnStep(HostId /*host*/,
+                         uint64_t /*instance*/,
+                         const ConsensusMessage& /*message*/)
+{
+    m_lastProgress = TrueNow();
+}
+
+void
+ConsensusMonitor::OnCrash(HostId host, Incarnation /*ended*/, CrashCause /*cause*/)
+{
+    m_checker.OnCrash(host);
+}
+
+const ConsensusChecker&
+ConsensusMonitor::GetChecker() const
+{
+    return m_checker;
+}
+
+LinkTraffic
+ConsensusMonitor::GetTraffic() const
+{
+    LinkTraffic sum;
+    for (const auto& application : m_applications)
+    {
+        const LinkTraffic& sent = application->GetLinks().GetTraffic();
+        sum.messages += sent.messages;
+        sum.datagrams += sent.datagrams;
+        sum.repeats += sent.repeats;
+        sum.bytes += sent.bytes;
+    }
+    return sum;
+}
+
+std::string
+ConsensusMonitor::ExplainMistakes(const Report& report) const
+{
+    const Property& accuracy = report.GetProperty("strong_accuracy");
+    return accuracy.verdict == Verdict::FAILED
+               ? "the detector makes no mistakes, but " + accuracy.witness
+               : "";
+}
+
+Property
+ConsensusMonitor::JudgeAgreement(const Report& report) const
+{
+    Property agreement = m_checker.GetAgreement();
+    agreement.promised = !m_terms.needsPerfectDetector || m_detectorClass == DetectorClass::PERFECT;
+    if (agreement.verdict != Verdict::FAILED || !m_terms.needsPerfectDetector)
+    {
+        return agreement;
+    }
+    std::size_t crashes = 0;
+    for (const HostId host : m_hosts)
+    {
+        crashes += m_federation->GetGroundTruth().GetCrashes(host).size();
+    }
+    agreement.brokenAssumption = ExplainMistakes(report);
+    if (agreement.brokenAssumption.empty() && crashes > m_terms.crashesBorne)
+    {
+        agreement.brokenAssumption = Concat("the algorithm bears ",
+                                            CountOf(m_terms.crashesBorne, "crash", "crashes"),
+                                            ", but the run had ",
+                                            crashes);
+    }
+    return agreement;
+}
+
+std::string
+ConsensusMonitor::ExplainLostMajority(uint64_t instance) const
+{
+    uint32_t up = 0;
+    uint32_t voters = 0;
+    for (const HostId host : m_hosts)
+    {
+        if (m_checker.HasDecided(host, instance))
+        {
+            return "";
+        }
+        up += m_federation->GetGroundTruth().IsUp(host) ? 1 : 0;
+        voters += m_applications[m_hosts.RankOf(host)]->IsVoter() ? 1 : 0;
+    }
+    const uint32_t needed = m_hosts.size - m_terms.crashesBorne;
+    if (voters >= (m_terms.needsPerfectDetector ? 1 : needed))
+    {
+        return "";
+    }
+    return Concat(m_terms.needsPerfectDetector ? "one of the " : "a majority of the ",
+                  m_hosts.size,
+                  " hosts stays up, but ",
+                  CountOf(voters, "has", "have"),
+                  up > voters ? Concat(" (",
+                                       up - voters,
+                                       " more restarted, and may not vote until "
+                                       "a decision readmits them)")
+                              : "");
+}
+
+std::string
+ConsensusMonitor::ExplainDelay(const ConsensusChecker::Debt& debt, const Report& report) const
+{
+    Wan& wan = *m_federation->GetNetwork()->GetWan();
+    const Roster& roster = m_federation->GetRoster();
+    const DomainId here = roster.GetDomain(debt.host);
+    for (const HostId host : m_hosts)
+    {
+        const DomainId there = roster.GetDomain(host);
+        if (!m_federation->GetGroundTruth().IsUp(host))
+        {
+            continue;
+        }
+        if (here != there &&
+            (wan.GetLoss() == 1 || (!wan.GetRoute(there, here) && wan.AreLinked(there, here))))
+        {
+            return Concat("live hosts can reach each other, but nothing passes between domains ",
+                          here,
+                          " and ",
+                          there);
+        }
+        if (m_federation->GetHost(host)->IsPaused())
+        {
+            return Concat("live hosts take steps, but host ", host, " is paused");
+        }
+        if (m_applications[m_hosts.RankOf(host)]->IsVoter() &&
+            !m_checker.HasProposed(host, debt.instance) &&
+            !m_checker.HasDecided(host, debt.instance))
+        {
+            return Concat("every live host proposes, but host ", host, " has not");
+        }
+    }
+    for (const Wan::Link& link : wan.GetLinks())
+    {
+        if (link.ports[0]->GetLoss() == 1 || link.ports[1]->GetLoss() == 1)
+        {
+            return Concat("links lose only some packets, but that between ",
+                          link.ends[0],
+                          " and ",
+                          link.ends[1],
+                          " loses all");
+        }
+    }
+    const Property& completeness = report.GetProperty("strong_completeness");
+    return completeness.verdict != Verdict::HELD
+               ? "every crash is detected, but " + completeness.witness
+               : ExplainMistakes(report);
+}
+
+Nanos
+ConsensusMonitor::GetQuietTime() const
+{
+    Nanos since = std::max(m_lastProgress, m_federation->GetNetwork()->GetWan()->GetLastChange());
+    for (const HostId host : m_hosts)
+    {
+        since = std::max(since, m_federation->GetGroundTruth().GetLastChange(host));
+    }
+    return TrueNow() - since;
+}
+
+Nanos
+ConsensusMonitor::GetAllowance() const
+{
+    const Wan& wan = *m_federation->GetNetwork()->GetWan();
+    double passes = wan.GetLoss() < 1 ? 1 - wan.GetLoss() : 1;
+    for (const Wan::Link& link : wan.GetLinks())
+    {
+        const double loss = std::max(link.ports[0]->GetLoss(), link.ports[1]->GetLoss());
+        passes *= loss < 1 ? 1 - loss : 1;
+    }
+    TimeValue horizon;
+    TimeValue retry;
+    m_federation->GetAttribute("Horizon", horizon);
+    m_applications[0]->GetAttribute("LongestRetry", retry);
+    // So many tries that chance alone would lose them all once in a billion times.
+    const double tries = passes < 1 ? std::log(1e-9) / std::log1p(-passes) : 0;
+    return ToNanos(horizon.Get()) + Scale(ToNanos(retry.Get()), tries);
+}
+
+Property
+ConsensusMonitor::JudgeTermination(const Report& report, uint64_t planned) const
+{
+    Property termination{"termination"};
+    termination.promised = m_terms.needsPerfectDetector
+                               ? m_detectorClass == DetectorClass::PERFECT
+                               : m_detectorClass != DetectorClass::UNRELIABLE;
+    const auto debt = m_checker.FindDebt();
+    if (!debt)
+    {
+        if (planned > 0 && m_checker.GetTimes(planned - 1).first == NEVER)
+        {
+            termination.verdict = Verdict::UNDECIDED;
+            termination.witness =
+                Concat("the run ended before any live host proposed for instance ", planned - 1);
+        }
+        return termination;
+    }
+    termination.witness = Concat("host ",
+                                 debt->host,
+                                 " is up and has not decided instance ",
+                                 debt->instance,
+                                 ", proposed at ",
+                                 FormatInstant(m_checker.GetTimes(debt->instance).start));
+    // Without its voters an instance can end only on what is still on its way.
+    std::string cause =
+        debt->skipped
+            ? "a live host is not suspected for longer than the Backlog of its links lasts"
+            : ExplainLostMajority(debt->instance);
+    const bool hopeless = debt->skipped || (!cause.empty() && GetQuietTime() > 1s);
+    termination.verdict =
+        hopeless || GetQuietTime() > GetAllowance() ? Verdict::FAILED : Verdict::UNDECIDED;
+    termination.brokenAssumption =
+        cause.empty() && GetQuietTime() > 1s ? ExplainDelay(*debt, report) : std::move(cause);
+    return termination;
+}
+
+void
+ConsensusMonitor::AddTo(Report& report, uint64_t planned) const
+{
+    // Only a second group needs a name.
+    const bool another =
+        std::any_of(report.properties.begin(),
+                    report.properties.end(),
+                    [](const Property& property) { return property.name == "termination"; });
+    const std::string suffix = another ? Concat('_', m_hosts.first, '-', m_hosts.end() - 1) : "";
+    for (Property property : {m_checker.GetValidity(),
+                              m_checker.GetIntegrity(),
+                              JudgeAgreement(report),
+                              JudgeTermination(report, planned)})
+    {
+        property.name += suffix;
+        report.properties.push_back(property);
+    }
+    AddAttributes(report.settings, *m_algorithm);
+    AddAttributes(report.settings, *m_applications[0]);
+    AddMetrics(report, suffix);
+}
+
+void
+ConsensusMonitor::AddMetrics(Report& report, const std::string& suffix) const
+{
+    const std::string algorithm = m_algorithm->GetInstanceTypeId().GetName();
+    const ConsensusTimings timings = m_checker.GetTimings();
+    const LinkTraffic traffic = GetTraffic();
+    const auto count = [](uint64_t number) { return static_cast<int64_t>(number); };
+    for (const Fact& fact : std::vector<Fact>{{"algorithm", algorithm},
+                                              {"hosts", count(m_hosts.size)},
+                                              {"crashes_borne", count(m_terms.crashesBorne)},
+                                              {"instances_proposed", count(timings.proposed)},
+                                              {"instances_decided", count(timings.decided)},
+                                              {"first_decision", timings.first},
+                                              {"second_decision", timings.second},
+                                              {"majority_decision", timings.majority},
+                                              {"last_decision", timings.last},
+                                              {"mean_rounds", timings.meanRounds},
+                                              {"most_rounds", count(timings.mostRounds)},
+                                              {"messages", count(traffic.messages)},
+                                              {"datagrams", count(traffic.datagrams)},
+                                              {"repeated_datagrams", count(traffic.repeats)},
+                                              {"bytes", count(traffic.bytes)}})
+    {
+        report.facts.push_back({"/metrics/consensus" + suffix + '/' + fact.path, fact.value});
+    }
+
+    std::ostringstream text;
+    text << '\n'
+         << algorithm << " among " << CountOf(m_hosts.size, "host", "hosts") << ", bearing "
+         << CountOf(m_terms.crashesBorne, "crash", "crashes") << ": " << timings.decided << " of "
+         << CountOf(timings.proposed, "instance", "instances") << " decided, in at most "
+         << CountOf(timings.mostRounds, "round", "rounds") << '\n'
+         << traffic.messages << " messages in " << traffic.datagrams << " datagrams ("
+         << traffic.repeats << " repeated), " << traffic.bytes << " bytes\n";
+    PrintStatistics(text,
+                    {{"first decision", timings.first},
+                     {"second decision", timings.second},
+                     {"majority decision", timings.majority},
+                     {"last decision", timings.last}});
+    report.appendix += text.str();
+}
+
+} // namespace ns3::ft

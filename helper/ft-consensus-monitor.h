@@ -1,0 +1,62 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef FT_CONSENSUS_MONITOR_H
+#define FT_CONSENSUS_MONITOR_H
+
+#include "ns3/ft-consensus-application.h"
+#include "ns3/ft-consensus-checker.h"
+#include "ns3/ft-federation.h"
+
+namespace ns3::ft
+{
+
+/**
+ * Watches one group's consensus: it feeds the checker and the event log, and adds to the
+ * federation's report the verdicts, the assumption that a failed run broke, and the metrics.
+ */
+class ConsensusMonitor
+{
+  public:
+    /** The applications are those of the hosts, in order. It must outlive the simulation. */
+    ConsensusMonitor(Ptr<Federation> federation,
+                     HostRange hosts,
+                     std::vector<Ptr<ConsensusApplication>> applications,
+                     Ptr<ConsensusAlgorithm> algorithm,
+                     DetectorClass detectorClass);
+    ConsensusMonitor(const ConsensusMonitor&) = delete;
+    ConsensusMonitor& operator=(const ConsensusMonitor&) = delete;
+
+    const ConsensusChecker& GetChecker() const;
+    /** The sum over the hosts. */
+    LinkTraffic GetTraffic() const;
+    /** @param planned how many instances the run was meant to have, if that is known */
+    void AddTo(Report& report, uint64_t planned) const;
+
+  private:
+    void OnPropose(HostId host, uint64_t instance, const std::string& value);
+    void OnDecide(HostId host, const Decision& decision);
+    void OnStep(HostId host, uint64_t instance, const ConsensusMessage& message);
+    void OnCrash(HostId host, Incarnation ended, CrashCause cause);
+
+    Property JudgeAgreement(const Report& report) const;
+    Property JudgeTermination(const Report& report, uint64_t planned) const;
+    std::string ExplainMistakes(const Report& report) const;
+    std::string ExplainLostMajority(uint64_t instance) const;
+    std::string ExplainDelay(const ConsensusChecker::Debt& debt, const Report& report) const;
+    Nanos GetQuietTime() const;
+    Nanos GetAllowance() const;
+    void AddMetrics(Report& report, const std::string& suffix) const;
+
+    Ptr<Federation> m_federation;
+    HostRange m_hosts;
+    std::vector<Ptr<ConsensusApplication>> m_applications;
+    Ptr<ConsensusAlgorithm> m_algorithm;
+    ConsensusTerms m_terms;
+    DetectorClass m_detectorClass;
+    ConsensusChecker m_checker;
+    Nanos m_lastProgress{};
+};
+
+} // namespace ns3::ft
+
+#endif // FT_CONSENSUS_MONITOR_H

@@ -1,0 +1,51 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef FT_CONSENSUS_SCENARIO_H
+#define FT_CONSENSUS_SCENARIO_H
+
+#include "ns3/ft-consensus-helper.h"
+#include "ns3/ft-round-trips.h"
+#include "ns3/ft-scenario.h"
+
+namespace ns3::ft
+{
+
+/** The flags that describe consensus on top of a Scenario, and the group that they make. */
+class ConsensusScenario
+{
+  public:
+    /** Adds the flags. All three objects must live until Install. */
+    ConsensusScenario(Flags& flags, Scenario& scenario);
+
+    /** Slows what is to be slow, and installs consensus with its workload. */
+    Ptr<ConsensusGroup> Install(Ptr<Federation> federation) const;
+
+  private:
+    /** A host, or the two ends of a link, and a delay. */
+    struct Slowdown
+    {
+        uint32_t target = 0;
+        uint32_t peer = 0;
+        Time delay;
+    };
+
+    static std::vector<Slowdown> ParseSlowdowns(const std::string& text, bool ofLinks);
+    void AddAlgorithmFlags();
+    void AddWorkloadFlags();
+    void AddDelayFlags(Scenario& scenario);
+
+    Flags& m_flags;
+    ConsensusHelper m_helper;
+    Workload m_workload;
+    bool m_adaptive = false;
+    bool m_allowWeakDetector = false;
+    std::optional<uint32_t> m_domain;
+    std::optional<RoundTrips> m_roundTrips;
+    std::vector<Slowdown> m_slowHosts;
+    std::vector<Slowdown> m_slowLinks;
+    std::string m_mistakes;
+};
+
+} // namespace ns3::ft
+
+#endif // FT_CONSENSUS_SCENARIO_H

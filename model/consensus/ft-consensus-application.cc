@@ -1,0 +1,286 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "ft-consensus-application.h"
+
+#include "ns3/boolean.h"
+#include "ns3/ft-error.h"
+#include "ns3/log.h"
+#include "ns3/uinteger.h"
+
+namespace ns3::ft
+{
+
+NS_LOG_COMPONENT_DEFINE("FtConsensusApplication");
+NS_OBJECT_ENSURE_REGISTERED(ConsensusApplication);
+
+TypeId
+ConsensusApplication::GetTypeId()
+{
+    using Self = ConsensusApplication;
+    const LinkPolicy defaults;
+    static TypeId tid =
+        TypeId("ns3::ft::ConsensusApplication")
+            .SetParent<HostApplication>()
+            .SetGroupName("FaultTolerance")
+            .AddConstructor<Self>()
+            .AddAttribute("Adaptive",
+                          "Whether each instance also decides the next one's order of "
+                          "coordinators, from measured round trips.",
+                          BooleanValue(false),
+                          MakeBooleanAccessor(&Self::m_adaptive),
+                          MakeBooleanChecker())
+            .AddAttribute("AllowWeakDetector",
+                          "Lets an algorithm that needs a perfect detector run on another, to "
+                          "study how it fails.",
+                          BooleanValue(false),
+                          MakeBooleanAccessor(&Self::m_allowWeakDetector),
+                          MakeBooleanChecker())
+            .AddAttribute("Lag",
+                          "Makes the host slow: each datagram waits this long, both in and out.",
+                          TimeValue(Time()),
+                          MakeTimeAccessor(&Self::m_lag),
+                          MakeTimeChecker(Time(), Days(1)))
+            .AddAttribute("Port",
+                          "The UDP port of the group.",
+                          UintegerValue(7500),
+                          MakeUintegerAccessor(&Self::m_port),
+                          MakeUintegerChecker<uint16_t>(1))
+            .AddAttribute("FirstRetry",
+                          "How long a message waits for its ack until a round trip is known.",
+                          TimeValue(ToTime(defaults.firstRetry)),
+                          MakeTimeAccessor(&Self::m_firstRetry),
+                          MakeTimeChecker(MilliSeconds(1), Days(1)))
+            .AddAttribute("LongestRetry",
+                          "The longest that a message waits for its ack.",
+                          TimeValue(ToTime(defaults.longestRetry)),
+                          MakeTimeAccessor(&Self::m_longestRetry),
+                          MakeTimeChecker(MilliSeconds(1), Days(1)))
+            .AddAttribute("AckDelay",
+                          "How long an ack waits for a message to travel with.",
+                          TimeValue(ToTime(defaults.ackDelay)),
+                          MakeTimeAccessor(&Self::m_ackDelay),
+                          MakeTimeChecker(Time(), Days(1)))
+            .AddAttribute("Burst",
+                          "The most datagrams that a host sends in one millisecond.",
+                          UintegerValue(defaults.burst),
+                          MakeUintegerAccessor(&Self::m_burst),
+                          MakeUintegerChecker<uint32_t>(1))
+            .AddAttribute("Backlog",
+                          "The most pieces of messages that are kept for a host that a fallible "
+                          "detector suspects.",
+                          UintegerValue(defaults.backlog),
+                          MakeUintegerAccessor(&Self::m_backlog),
+                          MakeUintegerChecker<uint32_t>(16))
+            .AddTraceSource("Propose",
+                            "The host proposed a value.",
+                            MakeTraceSourceAccessor(&Self::m_proposeTrace),
+                            "ns3::ft::ConsensusApplication::ProposeCallback")
+            .AddTraceSource("Decide",
+                            "The host decided. The callback may propose for the next instance.",
+                            MakeTraceSourceAccessor(&Self::m_decideTrace),
+                            "ns3::ft::ConsensusApplication::DecideCallback")
+            .AddTraceSource("Step",
+                            "The algorithm is about to send a message, to one host or to all.",
+                            MakeTraceSourceAccessor(&Self::m_stepTrace),
+                            "ns3::ft::ConsensusApplication::StepCallback")
+            .AddTraceSource("Tx",
+                            "A datagram goes to UDP.",
+                            MakeTraceSourceAccessor(&Self::m_txTrace),
+                            "ns3::ft::ConsensusApplication::TxCallback");
+    return tid;
+}
+
+ConsensusApplication::ConsensusApplication()
+    : m_links(this, this)
+{
+    m_links.SetTap([this](HostId to, const Ptr<Packet>& payload) {
+        m_txTrace(GetHost().GetId(), to, payload);
+    });
+}
+
+void
+ConsensusApplication::Configure(Ptr<ConsensusAlgorithm> algorithm,
+                                Ptr<FailureDetector> detector,
+                                HostRange group)
+{
+    if (group.size == 0 || group.size > MAX_HOSTS)
+    {
+        Refuse("consensus takes from 1 to ", MAX_HOSTS, " hosts, and there are ", group.size);
+    }
+    m_algorithm = algorithm;
+    m_detector = detector;
+    m_group = group;
+    CheckDetector();
+}
+
+void
+ConsensusApplication::CheckDetector() const
+{
+    if (!m_detector)
+    {
+        Refuse("a ConsensusApplication has no detector; install it with a ConsensusHelper");
+    }
+    if (m_algorithm->GetTerms(m_group.size).needsPerfectDetector && !m_allowWeakDetector &&
+        m_detector->GetClass() != DetectorClass::PERFECT)
+    {
+        Refuse(m_algorithm->GetInstanceTypeId().GetName(),
+               " needs a perfect detector, and ",
+               m_detector->GetInstanceTypeId().GetName(),
+               " can make mistakes. Choose chandra-toueg, or study the failure with "
+               "--allowWeakDetector (the attribute AllowWeakDetector).");
+    }
+}
+
+void
+ConsensusApplication::OnStart()
+{
+    CheckDetector();
+    SequenceCore::Setup setup{m_group.size,
+                              m_group.RankOf(GetHost().GetId()),
+                              GetHost().GetIncarnation(),
+                              [this] { return m_algorithm->CreateCore(m_group.size); }};
+    if (m_adaptive)
+    {
+        setup.adaptTo = m_algorithm->GetTerms(m_group.size).awaited;
+    }
+    m_core.emplace(std::move(setup), static_cast<SequenceLinks&>(*this));
+    const LinkPolicy policy{ToNanos(m_firstRetry),
+                            ToNanos(m_longestRetry),
+                            ToNanos(m_ackDelay),
+                            m_burst,
+                            m_backlog};
+    m_links.Open(m_detector, {m_group, m_port, policy, ToNanos(m_lag)});
+}
+
+void
+ConsensusApplication::DoDispose()
+{
+    m_detector = nullptr;
+    m_proposeTrace = {};
+    m_decideTrace = {};
+    m_stepTrace = {};
+    m_txTrace = {};
+    HostApplication::DoDispose();
+}
+
+uint64_t
+ConsensusApplication::GetNextInstance() const
+{
+    return m_core ? m_core->GetNextInstance() : 0;
+}
+
+void
+ConsensusApplication::Propose(std::string value)
+{
+    if (value.size() > MAX_VALUE_BYTES)
+    {
+        Refuse("a value of ", value.size(), " bytes is past the limit of ", MAX_VALUE_BYTES);
+    }
+    if (!m_core && GetHost().IsUp())
+    {
+        Refuse("host ", GetHost().GetId(), " proposes before it has started; schedule the call");
+    }
+    Deliver([this, proposal = std::move(value)] {
+        m_links.Batch([&] {
+            m_proposeTrace(GetHost().GetId(), GetNextInstance(), proposal);
+            m_core->Propose(proposal);
+            Publish();
+        });
+    });
+}
+
+void
+ConsensusApplication::Publish()
+{
+    // A callback that proposes comes back here, and must not deepen the stack for each instance.
+    if (std::exchange(m_publishing, true))
+    {
+        return;
+    }
+    for (auto decision = m_core->TakeDecision(); decision && IsRunning();
+         decision = m_core->TakeDecision())
+    {
+        NS_LOG_INFO("host " << GetHost().GetId() << " decides instance " << decision->instance);
+        m_decideTrace(GetHost().GetId(), *decision);
+    }
+    m_publishing = false;
+}
+
+bool
+ConsensusApplication::IsVoter() const
+{
+    return IsRunning() && m_core->IsVoter();
+}
+
+std::vector<HostId>
+ConsensusApplication::GetCoordinators() const
+{
+    std::vector<HostId> hosts;
+    for (uint32_t place = 0; place < m_group.size; ++place)
+    {
+        hosts.push_back(m_group[m_core ? m_core->GetOrder()[place] : place]);
+    }
+    return hosts;
+}
+
+const ReliableLinks&
+ConsensusApplication::GetLinks() const
+{
+    return m_links;
+}
+
+void
+ConsensusApplication::OnMessage(HostId from, std::string_view message)
+{
+    m_core->Receive(m_group.RankOf(from), message);
+    Publish();
+}
+
+void
+ConsensusApplication::OnReturn(HostId host, Incarnation incarnation)
+{
+    m_core->OnReturn(m_group.RankOf(host), incarnation);
+    Publish();
+}
+
+void
+ConsensusApplication::OnSuspicion(HostId /*host*/)
+{
+    m_core->OnSuspicion();
+    Publish();
+}
+
+void
+ConsensusApplication::Send(uint32_t rank, const Payload& message)
+{
+    m_links.Send(m_group[rank], message);
+}
+
+bool
+ConsensusApplication::IsSuspected(uint32_t rank, Incarnation incarnation) const
+{
+    return m_links.GetCore().IsSuspected(m_group[rank], incarnation);
+}
+
+Nanos
+ConsensusApplication::GetRoundTrip(uint32_t rank) const
+{
+    return m_links.GetCore().GetRoundTrip(m_group[rank]);
+}
+
+void
+ConsensusApplication::HearOf(uint32_t rank, Incarnation incarnation)
+{
+    m_links.HearOf(m_group[rank], incarnation);
+}
+
+void
+ConsensusApplication::OnStep(uint64_t instance, const ConsensusMessage& message)
+{
+    if (IsRunning())
+    {
+        m_stepTrace(GetHost().GetId(), instance, message);
+    }
+}
+
+} // namespace ns3::ft

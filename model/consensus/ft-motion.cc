@@ -1,0 +1,70 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "ft-motion.h"
+
+#include "ns3/ft-bytes.h"
+
+#include <algorithm>
+
+namespace ns3::ft
+{
+
+namespace
+{
+
+constexpr uint64_t WITH_VALUE = 1;
+constexpr uint64_t WITHOUT_VALUE = 2;
+
+} // namespace
+
+std::string
+Motion::Encode() const
+{
+    std::string bytes;
+    AppendNumber(bytes, value ? WITH_VALUE : WITHOUT_VALUE);
+    AppendNumber(bytes, leaders.size());
+    for (const uint32_t rank : leaders)
+    {
+        AppendNumber(bytes, rank);
+    }
+    AppendNumber(bytes, voters.size());
+    for (const auto& [rank, incarnation] : voters)
+    {
+        AppendNumber(bytes, rank);
+        AppendNumber(bytes, incarnation);
+    }
+    return value ? bytes + *value : bytes;
+}
+
+std::optional<Motion>
+Motion::Decode(std::string_view bytes, uint32_t size)
+{
+    ByteReader reader(bytes);
+    const uint64_t kind = reader.TakeNumber();
+    bool valid = kind == WITH_VALUE || kind == WITHOUT_VALUE;
+    const auto takeBelow = [&](uint64_t limit) {
+        const uint64_t number = reader.TakeNumber();
+        valid = valid && number < limit;
+        return static_cast<uint32_t>(valid ? number : 0);
+    };
+    Motion motion;
+    for (uint32_t left = takeBelow(size + 1); left > 0; --left)
+    {
+        const uint32_t rank = takeBelow(size);
+        valid = valid && std::count(motion.leaders.begin(), motion.leaders.end(), rank) == 0;
+        motion.leaders.push_back(rank);
+    }
+    motion.voters.resize(takeBelow(size + 1));
+    for (auto& [rank, incarnation] : motion.voters)
+    {
+        rank = takeBelow(size);
+        incarnation = takeBelow(UINT32_MAX);
+    }
+    if (kind == WITH_VALUE)
+    {
+        motion.value = reader.GetRest();
+    }
+    return valid && !reader.HasFailed() ? std::optional(std::move(motion)) : std::nullopt;
+}
+
+} // namespace ns3::ft

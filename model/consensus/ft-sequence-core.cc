@@ -1,0 +1,381 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "ft-sequence-core.h"
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+namespace ns3::ft
+{
+
+namespace
+{
+
+using namespace std::chrono_literals;
+
+/** A message starts with twice its slot, plus this if it is an outcome. */
+constexpr uint64_t OUTCOME = 1;
+/** Naming more would only lengthen every message. */
+constexpr std::size_t MOST_LEADERS = 8;
+
+} // namespace
+
+SequenceCore::SequenceCore(Setup setup, SequenceLinks& links)
+    : m_setup(std::move(setup)),
+      m_links(links),
+      m_places(m_setup.size),
+      m_voters(m_setup.size),
+      m_incarnations(m_setup.size),
+      m_reaches(m_setup.size, NEVER)
+{
+    m_incarnations[m_setup.rank] = m_setup.incarnation;
+    Install({});
+}
+
+uint64_t
+SequenceCore::GetNextInstance() const
+{
+    return m_instance + m_proposals.size();
+}
+
+bool
+SequenceCore::IsVoter() const
+{
+    return m_voters[m_setup.rank] == m_setup.incarnation;
+}
+
+const std::vector<uint32_t>&
+SequenceCore::GetOrder() const
+{
+    return m_order;
+}
+
+void
+SequenceCore::Propose(std::string value)
+{
+    m_proposals.push_back(std::move(value));
+    Settle();
+}
+
+void
+SequenceCore::Receive(uint32_t rank, std::string_view bytes)
+{
+    ByteReader reader(bytes);
+    const uint64_t head = reader.TakeNumber();
+    const uint64_t slot = head / 2;
+    const uint64_t first = reader.TakeNumber();
+    const uint32_t round = reader.TakeNumber();
+    const uint32_t last = reader.TakeNumber();
+    if (reader.HasFailed())
+    {
+        return;
+    }
+    if (head % 2 == OUTCOME)
+    {
+        m_reaches[rank] = last > 0 ? Nanos(last * 1us) : NEVER;
+        if (slot >= m_slot || m_undelivered < m_instance)
+        {
+            Conclude({slot, first, round, std::string(reader.GetRest())});
+        }
+    }
+    else if (slot == m_slot && IsVoter())
+    {
+        Feed(rank, {static_cast<uint8_t>(first), round, last, std::string(reader.GetRest())});
+    }
+    Settle();
+}
+
+void
+SequenceCore::Feed(uint32_t rank, ConsensusMessage message)
+{
+    if (!m_core)
+    {
+        m_inbox.emplace_back(rank, std::move(message));
+        return;
+    }
+    if (!m_outcome)
+    {
+        m_core->Receive(m_places[rank], std::move(message), *this);
+    }
+    if (!m_outcome)
+    {
+        m_core->Advance(*this);
+    }
+}
+
+void
+SequenceCore::OnSuspicion()
+{
+    if (m_core)
+    {
+        m_core->Advance(*this);
+        Settle();
+    }
+}
+
+void
+SequenceCore::OnReturn(uint32_t rank, Incarnation incarnation)
+{
+    Welcome(rank, incarnation);
+    Settle();
+}
+
+void
+SequenceCore::Welcome(uint32_t rank, Incarnation incarnation)
+{
+    m_incarnations[rank] = std::max(m_incarnations[rank], incarnation);
+    m_hostWaitsToVote = m_incarnations != m_voters;
+    for (const Payload& outcome : {m_lastValue, m_lastReadmission})
+    {
+        if (outcome)
+        {
+            m_links.Send(rank, outcome);
+        }
+    }
+}
+
+std::optional<Decision>
+SequenceCore::TakeDecision()
+{
+    if (m_decisions.empty())
+    {
+        return std::nullopt;
+    }
+    Decision decision = std::move(m_decisions.front());
+    m_decisions.pop_front();
+    return decision;
+}
+
+void
+SequenceCore::Settle()
+{
+    while (m_outcome || (!m_core && IsVoter() && (!m_proposals.empty() || m_hostWaitsToVote)))
+    {
+        m_outcome ? Conclude(*std::exchange(m_outcome, std::nullopt)) : OpenSlot();
+    }
+}
+
+void
+SequenceCore::OpenSlot()
+{
+    Motion motion{m_proposals.empty() ? std::nullopt : std::optional(m_proposals.front()),
+                  ChooseLeaders()};
+    for (uint32_t rank = 0; rank < m_setup.size; ++rank)
+    {
+        if (m_incarnations[rank] > 0)
+        {
+            motion.voters.emplace_back(rank, m_incarnations[rank]);
+        }
+    }
+    m_core = m_setup.createCore();
+    m_core->Propose(motion.Encode(), *this);
+    if (!m_outcome)
+    {
+        m_core->Advance(*this);
+    }
+    for (auto& [rank, message] : m_inbox)
+    {
+        Feed(rank, std::move(message));
+    }
+    m_inbox.clear();
+}
+
+void
+SequenceCore::Conclude(const Outcome& outcome)
+{
+    // What a faulty algorithm has made up goes to the user as it is, for the checker to see.
+    std::optional<Motion> motion = Motion::Decode(outcome.motion, m_setup.size);
+    if (!motion)
+    {
+        motion = Motion{outcome.motion};
+    }
+    const bool hasValue = motion->value.has_value();
+    const Payload relay = Encode(outcome);
+    if (hasValue && outcome.instance >= m_undelivered)
+    {
+        m_undelivered = outcome.instance + 1;
+        m_lastValue = relay;
+        m_decisions.push_back({outcome.instance, std::move(*motion->value), outcome.rounds});
+    }
+    if (outcome.slot < m_slot)
+    {
+        return;
+    }
+    m_lastReadmission = hasValue ? nullptr : relay;
+    m_slot = outcome.slot + 1;
+    const uint64_t next = outcome.instance + (hasValue ? 1 : 0);
+    for (; m_instance < next && !m_proposals.empty(); ++m_instance)
+    {
+        m_proposals.pop_front();
+    }
+    m_instance = next;
+    m_core.reset();
+    m_inbox.clear();
+    Install(*motion);
+    SendToOthers(relay);
+}
+
+void
+SequenceCore::Install(const Motion& motion)
+{
+    for (const auto& [rank, incarnation] : motion.voters)
+    {
+        m_voters[rank] = incarnation;
+        if (incarnation > m_incarnations[rank] && rank != m_setup.rank)
+        {
+            m_links.HearOf(rank, incarnation);
+            Welcome(rank, incarnation);
+        }
+    }
+    m_hostWaitsToVote = m_incarnations != m_voters;
+
+    m_order = motion.leaders;
+    for (uint32_t rank = 0; rank < m_setup.size; ++rank)
+    {
+        if (std::count(motion.leaders.begin(), motion.leaders.end(), rank) == 0)
+        {
+            m_order.push_back(rank);
+        }
+    }
+    for (Process place = 0; place < m_setup.size; ++place)
+    {
+        m_places[m_order[place]] = place;
+    }
+}
+
+Nanos
+SequenceCore::MeasureReach() const
+{
+    if (!m_setup.adaptTo)
+    {
+        return NEVER;
+    }
+    std::vector<Nanos> trips;
+    for (uint32_t rank = 0; rank < m_setup.size; ++rank)
+    {
+        if (rank != m_setup.rank && !m_links.IsSuspected(rank, m_incarnations[rank]))
+        {
+            trips.push_back(m_links.GetRoundTrip(rank));
+        }
+    }
+    if (trips.empty())
+    {
+        return NEVER;
+    }
+    const auto last =
+        trips.begin() + std::clamp<std::size_t>(*m_setup.adaptTo, 1, trips.size()) - 1;
+    std::nth_element(trips.begin(), last, trips.end());
+    return *last;
+}
+
+std::vector<uint32_t>
+SequenceCore::ChooseLeaders() const
+{
+    if (!m_setup.adaptTo)
+    {
+        return {};
+    }
+    std::vector<std::pair<Nanos, uint32_t>> candidates{{MeasureReach(), m_setup.rank}};
+    for (uint32_t rank = 0; rank < m_setup.size; ++rank)
+    {
+        if (rank != m_setup.rank && !m_links.IsSuspected(rank, m_incarnations[rank]))
+        {
+            candidates.emplace_back(m_reaches[rank], rank);
+        }
+    }
+    std::vector<uint32_t> leaders(std::min(candidates.size(), MOST_LEADERS));
+    const auto end = candidates.begin() + leaders.size();
+    std::partial_sort(candidates.begin(), end, candidates.end());
+    std::transform(candidates.begin(), end, leaders.begin(), [](const auto& candidate) {
+        return candidate.second;
+    });
+    return leaders;
+}
+
+uint32_t
+SequenceCore::GetSize() const
+{
+    return m_setup.size;
+}
+
+Process
+SequenceCore::GetSelf() const
+{
+    return m_places[m_setup.rank];
+}
+
+bool
+SequenceCore::IsSuspected(Process process) const
+{
+    const uint32_t rank = m_order.at(process);
+    return rank != m_setup.rank && m_links.IsSuspected(rank, m_voters[rank]);
+}
+
+void
+SequenceCore::Send(Process to, const ConsensusMessage& message)
+{
+    m_links.OnStep(m_instance, message);
+    m_links.Send(m_order.at(to), Encode(message));
+}
+
+void
+SequenceCore::SendToAll(const ConsensusMessage& message)
+{
+    m_links.OnStep(m_instance, message);
+    SendToOthers(Encode(message));
+}
+
+void
+SequenceCore::SendToOthers(const Payload& message)
+{
+    // The next coordinators come first, and no host is everybody's first.
+    for (uint32_t step = 1; step < m_setup.size; ++step)
+    {
+        m_links.Send(m_order[(GetSelf() + step) % m_setup.size], message);
+    }
+}
+
+void
+SequenceCore::Decide(const std::string& value, uint32_t rounds)
+{
+    if (!m_outcome)
+    {
+        m_outcome = {m_slot, m_instance, rounds, value};
+    }
+}
+
+namespace
+{
+
+/** Both kinds of message are four numbers and a value. */
+Payload
+Pack(std::initializer_list<uint64_t> numbers, const std::string& value)
+{
+    auto bytes = std::make_shared<std::string>();
+    for (const uint64_t number : numbers)
+    {
+        AppendNumber(*bytes, number);
+    }
+    *bytes += value;
+    return bytes;
+}
+
+} // namespace
+
+Payload
+SequenceCore::Encode(const ConsensusMessage& message) const
+{
+    return Pack({2 * m_slot, message.kind, message.round, message.stamp}, message.value);
+}
+
+Payload
+SequenceCore::Encode(const Outcome& outcome) const
+{
+    const Nanos reach = MeasureReach();
+    const uint64_t micros = reach == NEVER ? 0 : reach / 1us;
+    return Pack({2 * outcome.slot + OUTCOME, outcome.instance, outcome.rounds, micros},
+                outcome.motion);
+}
+
+} // namespace ns3::ft

@@ -1,0 +1,137 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef FT_SEQUENCE_CORE_H
+#define FT_SEQUENCE_CORE_H
+
+#include "ns3/ft-bytes.h"
+#include "ns3/ft-consensus-core.h"
+#include "ns3/ft-motion.h"
+#include "ns3/ft-nanos.h"
+
+#include <deque>
+#include <functional>
+
+namespace ns3::ft
+{
+
+/** What a SequenceCore needs of reliable, ordered links. Hosts go by their rank in the group. */
+class SequenceLinks
+{
+  public:
+    virtual ~SequenceLinks() = default;
+    virtual void Send(uint32_t rank, const Payload& message) = 0;
+    virtual bool IsSuspected(uint32_t rank, Incarnation incarnation) const = 0;
+    /** NEVER until one has been measured. */
+    virtual Nanos GetRoundTrip(uint32_t rank) const = 0;
+    /** A decision has shown that this incarnation exists. */
+    virtual void HearOf(uint32_t rank, Incarnation incarnation) = 0;
+    /** The algorithm is about to send a message, to one process or to all. */
+    virtual void OnStep(uint64_t instance, const ConsensusMessage& message) = 0;
+};
+
+/** The outcome of an instance. */
+struct Decision
+{
+    uint64_t instance = 0;
+    std::string value;
+    uint32_t rounds = 0;
+};
+
+/**
+ * One host's part in a sequence of consensus instances, as a state machine.
+ *
+ * It runs one ConsensusCore at a time, in a slot, and relays each decision to all before it sends
+ * anything for the next slot. On ordered links nobody then hears of a slot too early, so nothing
+ * is kept but the present slot and the last decision.
+ *
+ * Each slot decides a Motion, which fixes the voters and the coordinators of the next. A host that
+ * has restarted only listens until a motion names its new incarnation. If no value is waiting, the
+ * others spend a slot on that alone; such a slot is no instance.
+ */
+class SequenceCore : private ConsensusContext
+{
+  public:
+    /** What stays the same through an incarnation. */
+    struct Setup
+    {
+        uint32_t size = 1;
+        uint32_t rank = 0;
+        Incarnation incarnation = 0;
+        std::function<std::unique_ptr<ConsensusCore>()> createCore;
+        /** If set, the coordinators are ranked by their round trip to so many others. */
+        std::optional<uint32_t> adaptTo{};
+    };
+
+    SequenceCore(Setup setup, SequenceLinks& links);
+
+    /** The first instance for which this host has neither a proposal nor a decision. */
+    uint64_t GetNextInstance() const;
+    /** Proposes for that instance. */
+    void Propose(std::string value);
+    void Receive(uint32_t rank, std::string_view bytes);
+    void OnSuspicion();
+    /** A host is back, and has missed messages. */
+    void OnReturn(uint32_t rank, Incarnation incarnation);
+    /** The next decision for the user. Instances only rise. */
+    std::optional<Decision> TakeDecision();
+
+    /** Whether this incarnation takes part in the present slot. */
+    bool IsVoter() const;
+    /** The ranks in the order in which they coordinate the present slot. */
+    const std::vector<uint32_t>& GetOrder() const;
+
+  private:
+    /** The end of a slot. */
+    struct Outcome
+    {
+        uint64_t slot = 0;
+        uint64_t instance = 0;
+        uint32_t rounds = 0;
+        std::string motion;
+    };
+
+    uint32_t GetSize() const override;
+    Process GetSelf() const override;
+    bool IsSuspected(Process process) const override;
+    void Send(Process to, const ConsensusMessage& message) override;
+    void SendToAll(const ConsensusMessage& message) override;
+    void Decide(const std::string& value, uint32_t rounds) override;
+
+    Payload Encode(const ConsensusMessage& message) const;
+    Payload Encode(const Outcome& outcome) const;
+    void SendToOthers(const Payload& message);
+    void Feed(uint32_t rank, ConsensusMessage message);
+    void Settle();
+    void OpenSlot();
+    void Conclude(const Outcome& outcome);
+    void Install(const Motion& motion);
+    void Welcome(uint32_t rank, Incarnation incarnation);
+    Nanos MeasureReach() const;
+    std::vector<uint32_t> ChooseLeaders() const;
+
+    Setup m_setup;
+    SequenceLinks& m_links;
+
+    uint64_t m_slot = 0;
+    uint64_t m_instance = 0; //!< that the slot decides, if it decides a value
+    std::unique_ptr<ConsensusCore> m_core;
+    std::vector<std::pair<uint32_t, ConsensusMessage>> m_inbox; //!< until this host proposes
+    std::optional<Outcome> m_outcome;
+
+    std::vector<uint32_t> m_order;
+    std::vector<Process> m_places; //!< by rank, as are the next three
+    std::vector<Incarnation> m_voters;
+    std::vector<Incarnation> m_incarnations;
+    std::vector<Nanos> m_reaches;
+    bool m_hostWaitsToVote = false;
+
+    std::deque<std::string> m_proposals; //!< for m_instance and those after it
+    std::deque<Decision> m_decisions;
+    uint64_t m_undelivered = 0;
+    Payload m_lastValue;       //!< the last outcome with a value
+    Payload m_lastReadmission; //!< the last outcome, if it has none
+};
+
+} // namespace ns3::ft
+
+#endif // FT_SEQUENCE_CORE_H

@@ -1,0 +1,225 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "ft-consensus-checker.h"
+
+#include "ns3/ft-error.h"
+#include "ns3/ft-text.h"
+
+namespace ns3::ft
+{
+
+std::string
+ShowValue(std::string_view value)
+{
+    constexpr std::string_view DIGITS = "0123456789abcdef";
+    std::string text;
+    for (const unsigned char byte : value)
+    {
+        if (byte >= ' ' && byte <= '~' && byte != '\\')
+        {
+            text += static_cast<char>(byte);
+        }
+        else
+        {
+            text += {'\\', 'x', DIGITS[byte / 16], DIGITS[byte % 16]};
+        }
+    }
+    return text;
+}
+
+ConsensusChecker::ConsensusChecker(HostRange group, const GroundTruth& truth)
+    : m_group(group),
+      m_truth(truth),
+      m_progress(group.size)
+{
+}
+
+ConsensusChecker::Instance&
+ConsensusChecker::Begin(uint64_t instance, Nanos now)
+{
+    m_instances.resize(std::max<uint64_t>(m_instances.size(), instance + 1));
+    Instance& record = m_instances[instance];
+    record.times.start = std::min(record.times.start, now);
+    return record;
+}
+
+void
+ConsensusChecker::OnPropose(HostId host, uint64_t instance, const std::string& value, Nanos now)
+{
+    m_progress[m_group.RankOf(host)].proposed = instance + 1;
+    if (Begin(instance, now).times.first == NEVER)
+    {
+        m_proposals[instance].push_back(std::hash<std::string>()(value));
+    }
+}
+
+void
+ConsensusChecker::OnDecide(HostId host,
+                           uint64_t instance,
+                           const std::string& value,
+                           uint32_t rounds,
+                           Nanos now)
+{
+    const auto fail = [&](Property& property, const auto&... reason) {
+        if (property.verdict != Verdict::FAILED)
+        {
+            property.verdict = Verdict::FAILED;
+            property.witness = Concat("host ",
+                                      host,
+                                      " decided ",
+                                      Quote(ShowValue(value)),
+                                      " in instance ",
+                                      instance,
+                                      " at ",
+                                      FormatInstant(now),
+                                      reason...);
+        }
+    };
+    Instance& record = Begin(instance, now);
+    InstanceTimes& times = record.times;
+    const std::size_t digest = std::hash<std::string>()(value);
+    if (times.first == NEVER)
+    {
+        times.first = now - times.start;
+        times.rounds = rounds;
+        record.digest = digest;
+        record.firstDecider = host;
+        const auto proposals = m_proposals.extract(instance);
+        if (!proposals ||
+            std::count(proposals.mapped().begin(), proposals.mapped().end(), digest) == 0)
+        {
+            fail(m_validity, ", which no host had proposed");
+        }
+    }
+    else if (digest != record.digest)
+    {
+        fail(m_agreement,
+             ", but host ",
+             record.firstDecider,
+             " had decided another value at ",
+             FormatInstant(times.start + times.first));
+    }
+
+    Progress& progress = m_progress[m_group.RankOf(host)];
+    if (instance < progress.decided)
+    {
+        return fail(m_integrity, ", after it had decided instance ", progress.decided - 1);
+    }
+    if (instance > progress.decided && !progress.skipped)
+    {
+        progress.skipped = progress.decided;
+    }
+    progress.decided = instance + 1;
+
+    // What a host learns after a restart says nothing of how fast the instance was.
+    if (m_truth.GetUpSince(host) <= times.start || m_truth.GetUpSince(host) == NEVER)
+    {
+        times.last = now - times.start;
+        ++record.deciders;
+        times.second = record.deciders == 2 ? times.last : times.second;
+        times.majority = record.deciders == m_group.size / 2 + 1 ? times.last : times.majority;
+    }
+}
+
+void
+ConsensusChecker::OnCrash(HostId host)
+{
+    m_progress[m_group.RankOf(host)] = {};
+}
+
+const Property&
+ConsensusChecker::GetValidity() const
+{
+    return m_validity;
+}
+
+const Property&
+ConsensusChecker::GetIntegrity() const
+{
+    return m_integrity;
+}
+
+const Property&
+ConsensusChecker::GetAgreement() const
+{
+    return m_agreement;
+}
+
+std::optional<ConsensusChecker::Debt>
+ConsensusChecker::FindDebt() const
+{
+    std::optional<Debt> lowest;
+    for (const HostId host : m_group)
+    {
+        const Progress& progress = m_progress[m_group.RankOf(host)];
+        Debt debt{host, progress.skipped.value_or(progress.decided), progress.skipped.has_value()};
+        if (!m_truth.GetCrashes(host).empty() && !m_instances.empty())
+        {
+            debt = {host, std::max<uint64_t>(progress.decided, m_instances.size() - 1)};
+        }
+        if (m_truth.IsUp(host) && debt.instance < (lowest ? lowest->instance : m_instances.size()))
+        {
+            lowest = debt;
+        }
+    }
+    return lowest;
+}
+
+bool
+ConsensusChecker::HasProposed(HostId host, uint64_t instance) const
+{
+    return m_progress[m_group.RankOf(host)].proposed > instance;
+}
+
+bool
+ConsensusChecker::HasDecided(HostId host, uint64_t instance) const
+{
+    return m_progress[m_group.RankOf(host)].decided > instance;
+}
+
+InstanceTimes
+ConsensusChecker::GetTimes(uint64_t instance) const
+{
+    return instance < m_instances.size() ? GetTimes(instance, FindDebt()) : InstanceTimes();
+}
+
+InstanceTimes
+ConsensusChecker::GetTimes(uint64_t instance, const std::optional<Debt>& debt) const
+{
+    InstanceTimes times = m_instances[instance].times;
+    times.last = debt && debt->instance <= instance ? NEVER : times.last;
+    return times;
+}
+
+ConsensusTimings
+ConsensusChecker::GetTimings() const
+{
+    const auto debt = FindDebt();
+    const auto summarise = [&](Nanos InstanceTimes::*measure) {
+        std::vector<Nanos> samples;
+        for (uint64_t instance = 0; instance < m_instances.size(); ++instance)
+        {
+            if (const Nanos time = GetTimes(instance, debt).*measure; time != NEVER)
+            {
+                samples.push_back(time);
+            }
+        }
+        return Statistics::Of(std::move(samples));
+    };
+    ConsensusTimings timings;
+    timings.first = summarise(&InstanceTimes::first);
+    timings.second = summarise(&InstanceTimes::second);
+    timings.majority = summarise(&InstanceTimes::majority);
+    timings.last = summarise(&InstanceTimes::last);
+    timings.proposed = m_instances.size();
+    timings.decided = timings.first.count;
+    for (const Instance& instance : m_instances)
+    {
+        timings.meanRounds += instance.times.rounds;
+        timings.mostRounds = std::max(timings.mostRounds, instance.times.rounds);
+    }
+    timings.meanRounds /= std::max<uint64_t>(timings.decided, 1);
+    return timings;
+}
+
+} // namespace ns3::ft

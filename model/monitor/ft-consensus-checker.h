@@ -1,0 +1,117 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef FT_CONSENSUS_CHECKER_H
+#define FT_CONSENSUS_CHECKER_H
+
+#include "ns3/ft-ground-truth.h"
+#include "ns3/ft-statistics.h"
+#include "ns3/ft-verdict.h"
+
+#include <deque>
+#include <map>
+#include <optional>
+#include <string_view>
+
+namespace ns3::ft
+{
+
+/** How long an instance took, from its first proposal. NEVER marks what has not happened. */
+struct InstanceTimes
+{
+    Nanos start = NEVER; //!< the simulator's time
+    Nanos first = NEVER;
+    Nanos second = NEVER;
+    Nanos majority = NEVER;
+    Nanos last = NEVER;  //!< until every host that stayed up had decided
+    uint32_t rounds = 0; //!< of the first decision
+};
+
+/** The same over all instances. */
+struct ConsensusTimings
+{
+    uint64_t proposed = 0; //!< instances that some host proposed for
+    uint64_t decided = 0;  //!< instances that some host decided
+    Statistics first;
+    Statistics second;
+    Statistics majority;
+    Statistics last;
+    double meanRounds = 0;
+    uint32_t mostRounds = 0;
+};
+
+/** A value for people and for the event log: other bytes than printable ASCII become \\xHH. */
+std::string ShowValue(std::string_view value);
+
+/**
+ * Checks validity, integrity and uniform agreement as decisions come, finds what termination still
+ * lacks, and times the instances. Of a decided instance it keeps the times and a 64-bit hash.
+ */
+class ConsensusChecker
+{
+  public:
+    /** A decision that a live host has yet to make. */
+    struct Debt
+    {
+        HostId host;
+        uint64_t instance = 0;
+        bool skipped = false; //!< it has decided a later one
+    };
+
+    ConsensusChecker(HostRange group, const GroundTruth& truth);
+
+    void OnPropose(HostId host, uint64_t instance, const std::string& value, Nanos now);
+    void OnDecide(HostId host,
+                  uint64_t instance,
+                  const std::string& value,
+                  uint32_t rounds,
+                  Nanos now);
+    /** The host forgets what it has proposed and decided. */
+    void OnCrash(HostId host);
+
+    /** Each decided value was proposed for its instance. */
+    const Property& GetValidity() const;
+    /** An incarnation decides an instance at most once, and instances in order. */
+    const Property& GetIntegrity() const;
+    /** No two decisions of an instance differ, even those of hosts that then crash. */
+    const Property& GetAgreement() const;
+    /** The debt of the lowest instance. A host that has restarted owes only the latest one. */
+    std::optional<Debt> FindDebt() const;
+    bool HasProposed(HostId host, uint64_t instance) const;
+    bool HasDecided(HostId host, uint64_t instance) const;
+
+    /** All NEVER for an instance that has not begun. */
+    InstanceTimes GetTimes(uint64_t instance) const;
+    ConsensusTimings GetTimings() const;
+
+  private:
+    struct Instance
+    {
+        InstanceTimes times;
+        std::size_t digest = 0;
+        HostId firstDecider;
+        uint32_t deciders = 0;
+    };
+
+    struct Progress
+    {
+        uint64_t proposed = 0; //!< one past the last
+        uint64_t decided = 0;  //!< likewise
+        std::optional<uint64_t> skipped;
+    };
+
+    Instance& Begin(uint64_t instance, Nanos now);
+    InstanceTimes GetTimes(uint64_t instance, const std::optional<Debt>& debt) const;
+
+    HostRange m_group;
+    const GroundTruth& m_truth;
+    std::deque<Instance> m_instances;
+    std::map<uint64_t, std::vector<std::size_t>> m_proposals; //!< digests, until the first decision
+    std::vector<Progress> m_progress;
+    Property m_validity{"validity"};
+    Property m_integrity{"integrity"};
+    Property m_agreement{"uniform_agreement"};
+};
+
+} // namespace ns3::ft
+
+#endif // FT_CONSENSUS_CHECKER_H
