@@ -24,10 +24,10 @@ constexpr uint32_t EARLY_BITS = 64;
 
 constexpr uint64_t FIRST = 1;
 constexpr uint64_t LAST = 2;
-/** A piece with neither flag and no bytes is dropped on arrival, so it serves as a greeting. */
 constexpr int FLAG_BITS = 2;
 
 constexpr Nanos LEAST_MARGIN = 10ms;
+constexpr Nanos RETRY_GAP = 1ms;
 constexpr double BACKOFF = 1.5;
 
 /** A time as datagrams carry it. It wraps round, and only differences count. */
@@ -282,23 +282,30 @@ LinkCore::Assemble(HostId from, uint64_t flags, std::string_view bytes, LinkList
 }
 
 void
+LinkCore::Retry(Nanos now)
+{
+    const auto link =
+        std::min_element(m_links.begin(), m_links.end(), [](const Link& a, const Link& b) {
+            return a.retryAt < b.retryAt;
+        });
+    m_retryTime = link->retryAt;
+    if (link->retryAt <= now)
+    {
+        link->retryAt = NEVER;
+        link->cursor = 0;
+        ++link->retries;
+        MarkReady(m_group[link - m_links.begin()]);
+        // One link at a time: where a burst has filled a queue, a second burst would do so again.
+        m_retryTime = now + RETRY_GAP;
+    }
+}
+
+void
 LinkCore::CheckTimers(Nanos now)
 {
     if (now >= m_retryTime)
     {
-        m_retryTime = NEVER;
-        for (const HostId host : m_group)
-        {
-            Link& link = GetLink(host);
-            if (link.retryAt <= now)
-            {
-                link.retryAt = NEVER;
-                link.cursor = 0;
-                ++link.retries;
-                MarkReady(host);
-            }
-            m_retryTime = std::min(m_retryTime, link.retryAt);
-        }
+        Retry(now);
     }
     if (now >= m_ackTime)
     {

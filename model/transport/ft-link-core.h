@@ -106,7 +106,7 @@ class LinkCore
   private:
     struct Piece
     {
-        Payload message;
+        Payload message;   //!< null in the greeting of a host that has restarted
         uint64_t position; //!< of its first byte among all that the link has carried
         uint32_t offset;
         uint16_t size;
@@ -154,6 +154,7 @@ class LinkCore
     void TakeAcks(const LinkDatagram& datagram, Nanos now);
     void TakePieces(const LinkDatagram& datagram, LinkListener& listener);
     void Assemble(HostId from, uint64_t flags, std::string_view bytes, LinkListener& listener);
+    void Retry(Nanos now);
     void CheckTimers(Nanos now);
     Outgoing Compose(HostId to, Nanos now);
 
