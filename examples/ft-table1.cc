@@ -105,7 +105,7 @@ class Study
         {
             const auto [second, last] = Measure(variant, delay);
             const std::string d = Concat(InMilliseconds(delay));
-            m_comparison << std::setw(17) << Show(second, 2) + " / " + Show(last, 2);
+            m_comparison << std::setw(17) << ' ' + Show(second, 2) + " / " + Show(last, 2);
             m_variantsFile << variant.algorithm << ',' << variant.detector << ',' << d << ','
                            << Show(second, 4) << ',' << Show(last, 4) << '\n';
             if (!variant.paper.empty())
@@ -132,7 +132,7 @@ class Study
         {
             std::cout << std::setw(17) << Concat("d = ", InMilliseconds(delay));
         }
-        std::cout << '\n' << m_comparison.str() << '\n';
+        std::cout << '\n' << m_comparison.str() << m_notes.str() << '\n';
         for (const Property& property : m_summary.properties)
         {
             std::cout << property;
@@ -158,7 +158,8 @@ class Study
     {
         const uint32_t trials = variant.setting.mistakes == Mistakes::RANDOM_PHASE ? m_trials : 1;
         const bool logged = m_log && !variant.paper.empty();
-        std::pair<double, double> means;
+        std::vector<Nanos> seconds;
+        std::vector<Nanos> lasts;
         for (uint32_t trial = 0; trial < trials; ++trial)
         {
             const auto [times,
@@ -172,17 +173,27 @@ class Study
                                                             MakeCallback(&Study::OnDecide, this));
                 }
             });
-            means.first += InMilliseconds(times.second) / trials;
-            means.second += InMilliseconds(times.last) / trials;
+            if (times.last != NEVER)
+            {
+                seconds.push_back(times.second);
+                lasts.push_back(times.last);
+            }
             for (Property& worst : m_summary.properties)
             {
                 const Property& found = report.GetProperty(worst.name);
-                worst = found.verdict > worst.verdict ? found : worst;
+                worst = found.promised && found.verdict > worst.verdict ? found : worst;
             }
             m_summary.duration += logged ? report.duration : 0ns;
         }
         m_loggedRuns += logged ? 1 : 0;
-        return means;
+        if (lasts.size() < trials)
+        {
+            m_notes << "Left out, " << variant.algorithm << " at d = " << InMilliseconds(delay)
+                    << ": " << CountOf(trials - lasts.size(), "run", "runs")
+                    << " in which the recurring mistakes spoilt every round.\n";
+        }
+        return {InMilliseconds(Statistics::Of(seconds).mean),
+                InMilliseconds(Statistics::Of(lasts).mean)};
     }
 
     // The log holds the runs of table1.csv one after another, each as the instance of its row.
@@ -218,6 +229,7 @@ class Study
     uint64_t m_loggedRuns = 0;
     std::ostringstream m_table;
     std::ostringstream m_comparison;
+    std::ostringstream m_notes;
     std::ostringstream m_tableFile;
     std::ostringstream m_variantsFile;
 };
