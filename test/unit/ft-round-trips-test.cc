@@ -1,0 +1,55 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "../suites/ft-test-support.h"
+
+#include "ns3/ft-round-trips.h"
+
+#include <gmock/gmock.h>
+
+namespace ns3::ft
+{
+
+namespace
+{
+
+using namespace std::chrono_literals;
+
+TEST(RoundTrips, ReadsTheWaysInWhichAMatrixIsSaved)
+{
+    for (const char* text :
+         {",a,b,c\na,1,10,21\nb,12,1,30\nc,21,30,1\n",
+          "Ping times\r\n\r\nsite;a;b;c\r\nC;21;30;-\r\na;;10,5;21\r\nb;11,5;;30",
+          "a b c\na 0 11ms 0.021s\nb 11 0 30\nc 21 30 0\n",
+          ",0,1,2\n0\n1,11\n2,21,30\n"})
+    {
+        const RoundTrips trips = RoundTrips::Parse(text, "rtt.csv");
+        ASSERT_EQ(trips.GetSize(), 3U) << text;
+        EXPECT_EQ(trips.GetDelay(1, 0), 5500us) << text;
+        EXPECT_EQ(trips.GetDelay(0, 2), 10500us) << text;
+        EXPECT_EQ(trips.GetDelay(1, 2), 15ms) << text;
+        EXPECT_EQ(trips.GetMesh().GetEdges().size(), 3U);
+    }
+}
+
+TEST(RoundTrips, NamesTheLineAndTheCause)
+{
+    for (const auto& [text, message] : std::map<std::string, std::string>{
+             {"", "rtt.csv:1: not a matrix"},
+             {"0,5,7\n5,0,3\n7,3,0\n", "rtt.csv:1: not a matrix"},
+             {",a,b\na,0,1\nb,x,0\n", "rtt.csv:3: "},
+             {",a,b\na,0,-1\nb,1,0\n", "rtt.csv:2: "},
+             {",a,b\na,0,0\nb,1,0\n", "rtt.csv:2: '0' is not a round trip"},
+             {",a,b\na,0,1\nz,1,0\n", "rtt.csv:3: 'z' is not in the header"},
+             {",a,b\na,0,1\na,1,0\n", "rtt.csv:3: 'a' has two rows"},
+             {",a,b\na,0,1,2\n", "rtt.csv:2: the row has 3 values"},
+             {",a,b\na,0,1\n", "there is no row for 'b'"},
+             {",a,b\na,0\nb,,0\n", "no round trip between 'a' and 'b'"}})
+    {
+        EXPECT_THAT(CatchRefusal([&text = text] { RoundTrips::Parse(text, "rtt.csv"); }),
+                    testing::HasSubstr(message));
+    }
+}
+
+} // namespace
+
+} // namespace ns3::ft
