@@ -75,6 +75,13 @@ RotatingConsensus::CreateCore(uint32_t /*size*/) const
     return std::make_unique<RotatingCore>();
 }
 
+ConsensusTerms
+RotatingConsensus::GetTerms(uint32_t size) const
+{
+    // Every host coordinates in every instance, so it gains nothing to put the central ones first.
+    return {true, size - 1, 0};
+}
+
 TypeId
 QuorumConsensus::GetTypeId()
 {

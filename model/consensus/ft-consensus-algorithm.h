@@ -17,7 +17,7 @@ struct ConsensusTerms
     /** If so, it is safe only without mistakes. If not, it needs a live majority to end. */
     bool needsPerfectDetector = true;
     uint32_t crashesBorne = 0;
-    /** How many others a coordinator must hear from; the adaptive order ranks hosts by that. */
+    /** The adaptive order ranks hosts by their round trip to so many others; 0 for no ranking. */
     uint32_t awaited = 0;
 };
 
@@ -54,6 +54,7 @@ class RotatingConsensus : public ConsensusAlgorithm
   public:
     static TypeId GetTypeId();
     std::unique_ptr<ConsensusCore> CreateCore(uint32_t size) const override;
+    ConsensusTerms GetTerms(uint32_t size) const override;
 };
 
 /** Makes a QuorumCore. */

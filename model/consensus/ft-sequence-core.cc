@@ -247,7 +247,7 @@ SequenceCore::Install(const Motion& motion)
 Nanos
 SequenceCore::MeasureReach() const
 {
-    if (!m_setup.adaptTo)
+    if (m_setup.adaptTo.value_or(0) == 0)
     {
         return NEVER;
     }
@@ -263,8 +263,7 @@ SequenceCore::MeasureReach() const
     {
         return NEVER;
     }
-    const auto last =
-        trips.begin() + std::clamp<std::size_t>(*m_setup.adaptTo, 1, trips.size()) - 1;
+    const auto last = trips.begin() + std::min<std::size_t>(*m_setup.adaptTo, trips.size()) - 1;
     std::nth_element(trips.begin(), last, trips.end());
     return *last;
 }

@@ -219,7 +219,11 @@ FindMatrixHeader(std::string_view text, const std::string& fileName)
             return false;
         }
         hasCorner = names[0] != ColumnName(below[0]);
-        return std::count(names.begin(), names.end(), ColumnName(below[0])) > 0;
+        // One more row may vouch for the header, so that a bad first label is named in the message.
+        const auto isListed = [&] {
+            return std::count(names.begin(), names.end(), ColumnName(below[0])) > 0;
+        };
+        return isListed() || (NextData(header.scanner, below) && !below[0].empty() && isListed());
     });
     if (!found)
     {

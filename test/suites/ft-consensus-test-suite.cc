@@ -222,24 +222,25 @@ StaysSafeThroughRestarts(SimulationCase& test)
         group->Propose({Seconds(1), 20, MilliSeconds(random() % 200)});
         const Report report = federation->Run(Seconds(45));
 
-        const Property& termination = report.GetProperty("termination");
-        const bool lostMajority =
-            algorithm < 2 && !keepsMajority && termination.brokenAssumption.find("a majority") == 0;
+        uint32_t voters = 0;
+        std::size_t queued = 0;
+        for (const HostId host : group->GetHosts())
+        {
+            voters += group->GetApplication(host)->IsVoter() ? 1 : 0;
+            queued += group->GetApplication(host)->GetLinks().GetCore().CountQueued();
+        }
+        const bool lostMajority = algorithm < 2 && !keepsMajority && voters <= 3;
+        FT_CHECK(test, (voters == 6 || lostMajority) && queued == 0, "seed ", seed);
         for (const Property& property : report.properties)
         {
+            const bool excused = lostMajority && property.name == "termination" &&
+                                 property.brokenAssumption.find("a majority") == 0;
             FT_CHECK(test,
-                     property.verdict == Verdict::HELD || !property.promised ||
-                         (lostMajority && &property == &termination),
+                     property.verdict == Verdict::HELD || !property.promised || excused,
                      "seed ",
                      seed,
                      '\n',
                      report);
-        }
-        for (const HostId host : lostMajority ? HostRange() : group->GetHosts())
-        {
-            const auto application = group->GetApplication(host);
-            FT_CHECK(test, application->IsVoter(), "seed ", seed, ": host ", host);
-            FT_CHECK(test, application->GetLinks().GetCore().CountQueued() == 0, "seed ", seed);
         }
         finished += lostMajority ? 0 : 1;
         Simulator::Destroy();

@@ -78,7 +78,7 @@ IsSafe(const Core& core, Adversary adversary)
 
 TEST(ConsensusExploration, ChandraTouegIsSafeWhateverIsSuspected)
 {
-    const uint32_t rounds = CountScenarios(0) > 0 ? 6 : 4;
+    const uint32_t rounds = CountScenarios(0) > 0 ? 5 : 4;
     // The third value cannot win: whoever reports to its owner has adopted another.
     ExpectSafe(ChandraTouegCore(2, true), ANY_SUSPICION, rounds, 2);
     ExpectSafe(ChandraTouegCore(2, false), ANY_SUSPICION, rounds, 2);

@@ -39,7 +39,7 @@ TEST(RoundTrips, NamesTheLineAndTheCause)
              {",a,b\na,0,1\nb,x,0\n", "rtt.csv:3: "},
              {",a,b\na,0,-1\nb,1,0\n", "rtt.csv:2: "},
              {",a,b\na,0,0\nb,1,0\n", "rtt.csv:2: '0' is not a round trip"},
-             {",a,b\na,0,1\nz,1,0\n", "rtt.csv:3: 'z' is not in the header"},
+             {",a,b\nz,0,1\nb,1,0\n", "rtt.csv:2: 'z' is not in the header"},
              {",a,b\na,0,1\na,1,0\n", "rtt.csv:3: 'a' has two rows"},
              {",a,b\na,0,1,2\n", "rtt.csv:2: the row has 3 values"},
              {",a,b\na,0,1\n", "there is no row for 'b'"},
