@@ -3,6 +3,7 @@
 #ifndef FT_CONSENSUS_CORE_H
 #define FT_CONSENSUS_CORE_H
 
+#include <algorithm>
 #include <cstdint>
 #include <string>
 #include <tuple>

@@ -415,8 +415,7 @@ SyntheticDetectorHasTheChosenQuality(SimulationCase& test)
                                              std::pair(perfect.local.detectionTime, 100ms)})
         {
             FT_CHECK(test,
-                     std::chrono::abs(measured.mean - mean) < Scale(mean, exponential ? 0.1 : 0.01),
-                     measured.mean.count());
+                     std::chrono::abs(measured.mean - mean) < Scale(mean, exponential ? 0.1 : 0.01));
             FT_CHECK(test, (measured.max > 2 * mean) == exponential);
         }
     }
