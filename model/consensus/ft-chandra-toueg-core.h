@@ -49,7 +49,7 @@ class ChandraTouegCore : public ConsensusCore
     struct Round
     {
         uint32_t estimates = 0;
-        Estimate latest;
+        StampedValue latest;
         std::optional<std::string> proposal;
         uint32_t acks = 0;
         uint32_t nacks = 0;
@@ -66,7 +66,7 @@ class ChandraTouegCore : public ConsensusCore
 
     uint32_t m_quorum;
     bool m_waits;
-    Estimate m_estimate;
+    StampedValue m_estimate;
     uint32_t m_round = 0;
     std::map<uint32_t, Round> m_rounds;
 };

@@ -61,13 +61,13 @@ class ConsensusCore
 };
 
 /** A value, and one more than the round in which it was adopted; 0 for a process's own. */
-struct Estimate
+struct StampedValue
 {
     std::string value;
     uint32_t stamp = 0;
 
     /** The locking rule: a value that may have been decided has the highest stamp. */
-    void KeepLater(Estimate other)
+    void KeepLater(StampedValue other)
     {
         if (other.stamp > stamp)
         {
@@ -75,7 +75,7 @@ struct Estimate
         }
     }
 
-    bool operator<(const Estimate& other) const
+    bool operator<(const StampedValue& other) const
     {
         return std::tie(value, stamp) < std::tie(other.value, other.stamp);
     }

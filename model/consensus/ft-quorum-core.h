@@ -48,12 +48,12 @@ class QuorumCore : public ConsensusCore
     void Adopt(std::string value, ConsensusContext& context);
 
     uint32_t m_crashesBorne;
-    Estimate m_estimate;
+    StampedValue m_estimate;
     uint32_t m_round = 0;
     std::map<uint32_t, Echoes> m_echoes; //!< by round
     // For the one round that this process may coordinate.
     RollCall m_reporters;
-    Estimate m_latestReported;
+    StampedValue m_latestReported;
 };
 
 } // namespace ns3::ft

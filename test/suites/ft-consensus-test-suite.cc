@@ -415,7 +415,8 @@ SyntheticDetectorHasTheChosenQuality(SimulationCase& test)
                                              std::pair(perfect.local.detectionTime, 100ms)})
         {
             FT_CHECK(test,
-                     std::chrono::abs(measured.mean - mean) < Scale(mean, exponential ? 0.1 : 0.01));
+                     std::chrono::abs(measured.mean - mean) <
+                         Scale(mean, exponential ? 0.1 : 0.01));
             FT_CHECK(test, (measured.max > 2 * mean) == exponential);
         }
     }
