@@ -26,6 +26,23 @@ CrossTraffic::GetTypeId()
                           DoubleValue(0),
                           MakeDoubleAccessor(&CrossTraffic::m_load),
                           MakeDoubleChecker<double>(0, 1))
+            .AddAttribute(
+                "CongestionShare",
+                "The share of the time that each direction of each WAN link is congested.",
+                DoubleValue(0),
+                MakeDoubleAccessor(&CrossTraffic::m_congestionShare),
+                MakeDoubleChecker<double>(0, 1))
+            .AddAttribute("CongestionLength",
+                          "The mean length of an episode of congestion.",
+                          TimeValue(Seconds(1)),
+                          MakeTimeAccessor(&CrossTraffic::m_congestionLength),
+                          MakeTimeChecker(MilliSeconds(1), Days(1)))
+            .AddAttribute(
+                "CongestionLoad",
+                "What is offered during one on top of the Load, as a multiple of the link's rate.",
+                DoubleValue(1.5),
+                MakeDoubleAccessor(&CrossTraffic::m_congestionLoad),
+                MakeDoubleChecker<double>(0.01, 10))
             .AddAttribute("Burst",
                           "How long a burst holds its link; never less than 1,500 bytes do.",
                           TimeValue(MilliSeconds(1)),
@@ -49,14 +66,22 @@ CrossTraffic::DoDispose()
 int64_t
 CrossTraffic::AssignStreams(int64_t stream)
 {
-    m_gaps->SetStream(stream);
-    return 1;
+    int64_t next = stream;
+    m_gaps->SetStream(next++);
+    for (Source& source : m_sources)
+    {
+        if (source.episodes)
+        {
+            source.episodes->SetStream(next++);
+        }
+    }
+    return next - stream;
 }
 
 double
 CrossTraffic::GetLoad() const
 {
-    return m_load;
+    return std::min(1.0, m_load + m_congestionShare * m_congestionLoad);
 }
 
 Nanos
@@ -64,7 +89,7 @@ CrossTraffic::GetBurstTime(uint64_t bitsPerSecond) const
 {
     constexpr double FEWEST_BYTES = 1500;
     constexpr double MOST_BYTES = 1 << 24;
-    if (m_load == 0 || bitsPerSecond == 0)
+    if (GetLoad() == 0 || bitsPerSecond == 0)
     {
         return {};
     }
@@ -90,26 +115,39 @@ CrossTraffic::Fill(Ptr<NetDevice> device)
     }
     const auto bytes =
         static_cast<uint32_t>(ToTime(burst).GetSeconds() * static_cast<double>(rate) / 8);
-    m_sources.push_back({Port::Of(device), bytes, Scale(burst, 1 / m_load)});
-    // The first draw waits for the start, so that AssignStreams can come first.
-    Simulator::ScheduleWithContext(device->GetNode()->GetId(),
-                                   Time(),
-                                   &CrossTraffic::Wait,
-                                   this,
-                                   &m_sources.back());
+    const auto add = [&](double load, std::optional<Episodes> episodes) {
+        m_sources.push_back({Port::Of(device), bytes, Scale(burst, 1 / load), std::move(episodes)});
+        // The first draw waits for the start, so that AssignStreams can come first.
+        Simulator::ScheduleWithContext(device->GetNode()->GetId(),
+                                       Time(),
+                                       &CrossTraffic::Wait,
+                                       this,
+                                       &m_sources.back());
+    };
+    if (m_load > 0)
+    {
+        add(m_load, std::nullopt);
+    }
+    if (m_congestionShare > 0 && device->IsPointToPoint())
+    {
+        add(m_congestionLoad, Episodes(m_congestionShare, ToNanos(m_congestionLength)));
+    }
 }
 
 void
-CrossTraffic::Wait(const Source* source)
+CrossTraffic::Wait(Source* source)
 {
-    Simulator::Schedule(ToTime(Scale(source->meanGap, m_gaps->GetValue(1, 0))),
-                        &CrossTraffic::Send,
-                        this,
-                        source);
+    const Nanos now = TrueNow();
+    Nanos next = now + Scale(source->meanGap, m_gaps->GetValue(1, 0));
+    if (source->episodes)
+    {
+        next = std::max(next, source->episodes->Find(next).start);
+    }
+    Simulator::Schedule(ToTime(next - now), &CrossTraffic::Send, this, source);
 }
 
 void
-CrossTraffic::Send(const Source* source)
+CrossTraffic::Send(Source* source)
 {
     if (source->port->IsOn())
     {

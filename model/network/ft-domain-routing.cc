@@ -87,11 +87,17 @@ Ptr<Ipv4Route>
 DomainRouting::FindRoute(Ipv4Address destination)
 {
     const uint32_t offset = destination.Get() - AddressPlan::BASE;
-    const uint32_t domain = offset >> m_plan->hostBits;
+    const uint32_t domain = m_plan->GetDomain(destination);
     const uint32_t station = (offset & ~m_plan->GetMask().Get()) - 1;
-    if (domain >= m_plan->stations.size() || station >= m_plan->stations[domain].size())
+    const bool broadcast = destination.IsSubnetDirectedBroadcast(m_plan->GetMask());
+    if (domain >= m_plan->stations.size() ||
+        (!broadcast && station >= m_plan->stations[domain].size()))
     {
         return nullptr;
+    }
+    if (domain == m_domain && broadcast)
+    {
+        return MakeRoute(destination, m_lan, Ipv4Address::GetAny());
     }
     if (domain == m_domain || !m_wan)
     {
@@ -134,7 +140,8 @@ DomainRouting::RouteInput(Ptr<const Packet> packet,
 {
     const Ipv4Address destination = header.GetDestination();
     if (destination == m_address || destination == Ipv4Address::GetLoopback() ||
-        IsForEveryone(destination))
+        (IsForEveryone(destination) &&
+         (from == m_lan || m_plan->GetDomain(destination) != m_domain)))
     {
         deliver(packet, header, m_ip->GetInterfaceForDevice(from));
         return true;
@@ -154,7 +161,9 @@ DomainRouting::RouteInput(Ptr<const Packet> packet,
         transit.SetTtl(header.GetTtl() + 1);
         forward(route, packet, transit);
     }
-    else if (const auto jitter = m_wan->DrawCrossing(); jitter && jitter->IsZero())
+    else if (const auto jitter =
+                 m_wan->DrawCrossing(m_plan->GetDomain(header.GetSource()), m_domain);
+             jitter && jitter->IsZero())
     {
         forward(route, packet, header);
     }

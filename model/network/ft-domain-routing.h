@@ -33,6 +33,12 @@ struct AddressPlan
         return Ipv4Address(BASE + (domain << hostBits) + station + 1);
     }
 
+    /** For an address outside the plan, a number that no domain has. */
+    uint32_t GetDomain(Ipv4Address address) const
+    {
+        return (address.Get() - BASE) >> hostBits;
+    }
+
     Ipv4Mask GetMask() const
     {
         return {UINT32_MAX << hostBits};
@@ -43,7 +49,7 @@ struct AddressPlan
  * IP routing for the hosts and routers of a built network, in constant time for each packet.
  *
  * It fills ARP entries on first use, and keeps the TTL inside the WAN as an MPLS core does, so
- * that no path is too long.
+ * that no path is too long. Routers forward a broadcast that is directed at another domain.
  */
 class DomainRouting : public Ipv4RoutingProtocol
 {

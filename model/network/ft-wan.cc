@@ -6,11 +6,15 @@
 #include "ns3/data-rate.h"
 #include "ns3/double.h"
 #include "ns3/ft-compat.h"
+#include "ns3/ft-error.h"
 #include "ns3/ft-host.h"
 #include "ns3/global-router-interface.h"
 #include "ns3/ipv4-global-routing-helper.h"
 #include "ns3/ipv4-global-routing.h"
+#include "ns3/pointer.h"
+#include "ns3/uinteger.h"
 
+#include <cmath>
 #include <map>
 #include <queue>
 
@@ -48,6 +52,48 @@ Wan::GetTypeId()
                           TimeValue(Time()),
                           MakeTimeAccessor(&Wan::m_jitter),
                           MakeTimeChecker(Time(), Days(1)))
+            .AddAttribute("TailJitter",
+                          "The mean of a further delay with a heavy tail (Pareto, from 0).",
+                          TimeValue(Time()),
+                          MakeTimeAccessor(&Wan::m_tailJitter),
+                          MakeTimeChecker(Time(), Days(1)))
+            .AddAttribute("TailShape",
+                          "The index of that tail; up to 2, its variance is infinite.",
+                          DoubleValue(1.5),
+                          MakeDoubleAccessor(&Wan::m_tailShape),
+                          MakeDoubleChecker<double>(1.01, 100))
+            .AddAttribute("ExtraDelay",
+                          "A further delay in seconds, with a distribution of your own.",
+                          PointerValue(),
+                          MakePointerAccessor(&Wan::m_extraDelay),
+                          MakePointerChecker<RandomVariableStream>())
+            .AddAttribute(
+                "BurstShare",
+                "The share of the time that each direction of each link spends in a burst of loss.",
+                DoubleValue(0),
+                MakeDoubleAccessor(&Wan::m_burstShare),
+                MakeDoubleChecker<double>(0, 1))
+            .AddAttribute("BurstLength",
+                          "The mean length of a burst of loss.",
+                          TimeValue(MilliSeconds(200)),
+                          MakeTimeAccessor(&Wan::m_burstLength),
+                          MakeTimeChecker(MilliSeconds(1), Days(1)))
+            .AddAttribute("BurstLoss",
+                          "The chance that a packet which meets a burst is lost.",
+                          DoubleValue(1),
+                          MakeDoubleAccessor(&Wan::m_burstLoss),
+                          MakeDoubleChecker<double>(0, 1))
+            .AddAttribute(
+                "OneWayLoss",
+                "The chance that a packet into the OneWayDomain is lost; those out of it are not.",
+                DoubleValue(0),
+                MakeDoubleAccessor(&Wan::m_oneWayLoss),
+                MakeDoubleChecker<double>(0, 1))
+            .AddAttribute("OneWayDomain",
+                          "The domain that hears badly.",
+                          UintegerValue(0),
+                          MakeUintegerAccessor(&Wan::m_oneWayDomain),
+                          MakeUintegerChecker<uint32_t>())
             .AddAttribute("ConvergenceDelay",
                           "How long the routes take to follow a fault or a repair.",
                           TimeValue(MilliSeconds(50)),
@@ -72,8 +118,17 @@ Wan::DoDispose()
 int64_t
 Wan::AssignStreams(int64_t stream)
 {
-    m_random->SetStream(stream);
-    return 1;
+    int64_t next = stream;
+    m_random->SetStream(next++);
+    if (m_extraDelay)
+    {
+        m_extraDelay->SetStream(next++);
+    }
+    for (Episodes& bursts : m_bursts)
+    {
+        bursts.SetStream(next++);
+    }
+    return next - stream;
 }
 
 uint32_t
@@ -91,6 +146,10 @@ Wan::AddLink(uint32_t a, uint32_t b, Ptr<NetDevice> atA, Ptr<NetDevice> atB)
     m_sites.at(a).links.push_back(m_links.size());
     m_sites.at(b).links.push_back(m_links.size());
     m_links.push_back({{a, b}, {Port::Of(atA), Port::Of(atB)}, ToNanos(delay.Get())});
+    while (m_burstShare > 0 && m_bursts.size() < 2 * m_links.size())
+    {
+        m_bursts.emplace_back(m_burstShare, ToNanos(m_burstLength));
+    }
 }
 
 void
@@ -344,26 +403,67 @@ Wan::AreLinked(uint32_t a, uint32_t b) const
     return a == b || FindRoutesTo(b, true).at(a) != NO_LINK;
 }
 
-std::optional<Time>
-Wan::DrawCrossing()
+bool
+Wan::MeetsBurst(uint32_t from, uint32_t to)
 {
-    if (m_loss > 0 && m_random->GetValue() < m_loss)
+    const Nanos now = TrueNow();
+    for (uint32_t here = from; !m_bursts.empty() && here < m_sites.size() && here != to;)
+    {
+        const uint32_t link = GetFirstLink(here, to);
+        if (link == NO_LINK)
+        {
+            break;
+        }
+        if (m_bursts[2 * link + (m_links[link].ends[0] == here ? 0 : 1)].Find(now).start <= now)
+        {
+            return true;
+        }
+        here = GetFarEnd(link, here);
+    }
+    return false;
+}
+
+std::optional<Time>
+Wan::DrawCrossing(uint32_t from, uint32_t to)
+{
+    if (m_oneWayLoss > 0 && m_oneWayDomain >= m_sites.size())
+    {
+        Refuse("ns3::ft::Wan::OneWayDomain: there is no domain ", m_oneWayDomain);
+    }
+    const auto happens = [this](double chance) {
+        return chance > 0 && m_random->GetValue() < chance;
+    };
+    if (happens(m_loss) || (to == m_oneWayDomain && happens(m_oneWayLoss)) ||
+        (MeetsBurst(from, to) && happens(m_burstLoss)))
     {
         return std::nullopt;
     }
-    return m_jitter.IsZero() ? Time() : ToTime(Scale(GetJitter(), m_random->GetValue()));
+    Nanos delay = m_jitter.IsZero() ? Nanos(0) : Scale(ToNanos(m_jitter), m_random->GetValue());
+    if (!m_tailJitter.IsZero())
+    {
+        const double tail = std::pow(1 - m_random->GetValue(), -1 / m_tailShape) - 1;
+        delay += Scale(ToNanos(m_tailJitter), (m_tailShape - 1) * tail);
+    }
+    if (m_extraDelay)
+    {
+        delay += Scale(std::chrono::seconds(1), std::max(0.0, m_extraDelay->GetValue()));
+    }
+    return ToTime(std::min(delay, LONGEST_TIME));
 }
 
 double
 Wan::GetLoss() const
 {
-    return m_loss;
+    return 1 - (1 - m_loss) * (1 - m_oneWayLoss) * (1 - m_burstShare * m_burstLoss);
 }
 
 Nanos
 Wan::GetJitter() const
 {
-    return ToNanos(m_jitter);
+    // An exponential time passes so many means once in a billion.
+    constexpr double MEANS = 21;
+    return ToNanos(m_jitter) +
+           Scale(ToNanos(m_burstShare > 0 ? m_tailJitter + m_burstLength : m_tailJitter), MEANS);
 }
 
 Nanos

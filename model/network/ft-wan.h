@@ -3,7 +3,7 @@
 #ifndef FT_WAN_H
 #define FT_WAN_H
 
-#include "ns3/ft-nanos.h"
+#include "ns3/ft-episodes.h"
 #include "ns3/ft-port.h"
 #include "ns3/node.h"
 #include "ns3/nstime.h"
@@ -72,9 +72,11 @@ class Wan : public Object
     /** Whether two vertices would be joined if nothing had failed. */
     bool AreLinked(uint32_t a, uint32_t b) const;
     /** Draws the fate of a packet that has crossed: its extra delay, or nothing if it is lost. */
-    std::optional<Time> DrawCrossing();
+    std::optional<Time> DrawCrossing(uint32_t from, uint32_t to);
 
+    /** The long-run chance of loss on the worst crossing, with bursts on one link. */
     double GetLoss() const;
+    /** How long chance can hold up what is sent again and again, bursts of loss included. */
     Nanos GetJitter() const;
     Nanos GetConvergenceDelay() const;
 
@@ -97,11 +99,13 @@ class Wan : public Object
     uint32_t GetFarEnd(uint32_t link, uint32_t near) const;
     Ptr<Port> GetPort(uint32_t link, uint32_t end) const;
     uint32_t GetFirstLink(uint32_t from, uint32_t to);
+    bool MeetsBurst(uint32_t from, uint32_t to);
     void Refresh(const std::vector<uint32_t>& links);
     void Converge(const std::vector<std::pair<uint32_t, bool>>& linkStates);
 
     std::vector<Site> m_sites;
     std::vector<Link> m_links;
+    std::vector<Episodes> m_bursts; //!< two for each link, by the end that sends
     Nanos m_lastChange{};
     bool m_discovered = false;
     bool m_usesGlobalRouting = false;
@@ -109,6 +113,14 @@ class Wan : public Object
 
     double m_loss = 0;
     Time m_jitter;
+    Time m_tailJitter;
+    double m_tailShape = 0;
+    Ptr<RandomVariableStream> m_extraDelay;
+    double m_burstShare = 0;
+    Time m_burstLength;
+    double m_burstLoss = 0;
+    double m_oneWayLoss = 0;
+    uint32_t m_oneWayDomain = 0;
     Time m_convergenceDelay;
 };
 
