@@ -54,6 +54,12 @@ FailureDetector::GetScope() const
     return GetRoster().GetAllHosts();
 }
 
+int64_t
+FailureDetector::AssignDetectorStreams(int64_t /*stream*/)
+{
+    return 0;
+}
+
 bool
 FailureDetector::IsSuspected(HostId host) const
 {
