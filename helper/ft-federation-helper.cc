@@ -6,6 +6,7 @@
 #include "ns3/ft-error.h"
 #include "ns3/ft-federation-module.h"
 #include "ns3/ft-heartbeat-detector.h"
+#include "ns3/ft-rival-names.h"
 #include "ns3/ft-tdma-detector.h"
 
 namespace ns3::ft
@@ -34,8 +35,8 @@ FederationHelper::SetDomainDetector(const std::string& name, const AttributeValu
 void
 FederationHelper::SetDetectorType(const std::string& type)
 {
-    const TypeId chosen = type == "hierarchical" ? FederationModule::GetTypeId()
-                                                 : FindSubtype(type, FailureDetector::GetTypeId());
+    const TypeId chosen =
+        type == "hierarchical" ? FederationModule::GetTypeId() : FindDetector(type);
     if (chosen.IsChildOf(DomainDetector::GetTypeId()))
     {
         Refuse(type, " watches one domain only; it runs as a part of 'hierarchical'");

@@ -19,7 +19,7 @@ class FederationHelper
     void Set(const std::string& name, const AttributeValue& value);
     /** Sets an attribute of the DomainDetector on each host. */
     void SetDomainDetector(const std::string& name, const AttributeValue& value);
-    /** Chooses "hierarchical", or the TypeId of a FailureDetector. Set its attributes after. */
+    /** Chooses "hierarchical", a rival such as "swim", or a TypeId. Set its attributes after. */
     void SetDetectorType(const std::string& type);
     /** Sets an attribute of that detector; for the hierarchical one, of the FederationModule. */
     void SetDetector(const std::string& name, const AttributeValue& value);

@@ -257,6 +257,11 @@ Federation::AssignStreams(int64_t stream)
     m_drift->SetStream(next++);
     next += m_churn->AssignStreams(next);
     next += m_network->AssignStreams(next);
+    // These come last, so that the scenario draws the same numbers whatever the detector.
+    for (const auto& detector : m_detectors)
+    {
+        next += detector->AssignDetectorStreams(next);
+    }
     return next - stream;
 }
 

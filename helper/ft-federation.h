@@ -35,7 +35,7 @@ class Federation : public Object
     void WriteTo(const std::string& folder, bool pcap = false);
     /** Adds to the settings that the summary lists. */
     void Note(const Settings& settings);
-    /** Fixes the random streams of the clocks, the churn and the network; gives their number. */
+    /** Fixes the random streams of clocks, churn, network and detectors; gives their number. */
     int64_t AssignStreams(int64_t stream);
 
     /** Runs the simulator for a time, then finishes. */

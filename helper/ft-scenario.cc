@@ -5,12 +5,15 @@
 #include "ns3/double.h"
 #include "ns3/ft-error.h"
 #include "ns3/ft-network-helper.h"
+#include "ns3/ft-rival-names.h"
 #include "ns3/ft-text.h"
 #include "ns3/ft-topology.h"
 #include "ns3/pointer.h"
 #include "ns3/string.h"
 
 #include <boost/algorithm/string/split.hpp>
+
+#include <utility>
 
 namespace ns3::ft
 {
@@ -79,6 +82,18 @@ Scenario::AddNetworkFlags()
     m_flags.AddAttribute("wanJitter",
                          "most extra delay of a crossing; it reorders packets",
                          "ns3::ft::Wan::Jitter");
+    m_flags.AddAttribute("wanTail",
+                         "mean of a further delay with a heavy tail",
+                         "ns3::ft::Wan::TailJitter");
+    m_flags.AddAttribute("wanBursts",
+                         "share of the time that a WAN link loses all in one direction",
+                         "ns3::ft::Wan::BurstShare");
+    m_flags.AddAttribute("oneWayLoss",
+                         "chance that a packet into domain 0 is lost",
+                         "ns3::ft::Wan::OneWayLoss");
+    m_flags.AddAttribute("congestion",
+                         "share of the time that a WAN link is overloaded in one direction",
+                         "ns3::ft::CrossTraffic::CongestionShare");
     m_flags.AddAttribute("load",
                          "share of the data LANs and WAN links filled with other traffic",
                          "ns3::ft::CrossTraffic::Load");
@@ -99,7 +114,7 @@ void
 Scenario::AddDetectorFlags()
 {
     m_flags.Add("detector",
-                "hierarchical, or the TypeId of a FailureDetector",
+                "hierarchical, " + ListRivals() + ", or the TypeId of a FailureDetector",
                 "hierarchical",
                 [this](const std::string& text) { m_helper.SetDetectorType(text); });
     m_flags.AddAttribute("levels", "levels of the hierarchy", "ns3::ft::FederationModule::Levels");
@@ -157,6 +172,19 @@ Scenario::SetGraph(Graph graph)
     m_graph = std::move(graph);
 }
 
+
+FederationHelper&
+Scenario::GetHelper()
+{
+    return m_helper;
+}
+
+std::string
+Scenario::TakeOutFolder()
+{
+    return std::exchange(m_out, "");
+}
+
 Ptr<Federation>
 Scenario::Build() const
 {
@@ -165,6 +193,7 @@ Scenario::Build() const
         Refuse("--pcap: needs --out, the folder for the files");
     }
     const Graph graph = m_largest ? m_graph.value().GetLargestPiece() : m_graph.value();
+    ShareTimingWithRivals();
     m_helper.Check(graph);
     const auto network = At(m_flags.Describe("hosts"), [&] {
         return m_hosts.size() == 1 ? NetworkHelper().Build(graph, m_hosts[0])

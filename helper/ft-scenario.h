@@ -23,6 +23,11 @@ class Scenario
     Time GetDuration() const;
     /** Takes a graph in place of --topology; for the handler of a flag that is added later. */
     void SetGraph(Graph graph);
+    /** For a program that builds the scenario with several detectors. */
+    FederationHelper& GetHelper();
+    /** Gives the folder of --out to a program that writes its own results. Build then writes none.
+     */
+    std::string TakeOutFolder();
 
   private:
     void AddNetworkFlags();
