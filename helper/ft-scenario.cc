@@ -172,7 +172,6 @@ Scenario::SetGraph(Graph graph)
     m_graph = std::move(graph);
 }
 
-
 FederationHelper&
 Scenario::GetHelper()
 {

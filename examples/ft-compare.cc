@@ -1,0 +1,26 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+// Several failure detectors on one scenario and the same random numbers: their quality of service,
+// their traffic, and the time of consensus on top.
+
+#include "ns3/ft-comparison.h"
+
+#include <iostream>
+
+using namespace ns3::ft;
+
+int
+main(int argc, char* argv[])
+{
+    return RunProgram([&] {
+        Flags flags(__FILE__,
+                    "Compares failure detectors, and sweeps each rival's threshold.\n"
+                    "Exit status: 0, 1 for bad input, 2 if a promised property failed.");
+        Comparison comparison(flags);
+        flags.Parse(argc, argv);
+
+        const ComparisonResult result = comparison.Run();
+        std::cout << result;
+        return result.GetExitStatus();
+    });
+}

@@ -1,0 +1,71 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef FT_COMPARISON_RESULT_H
+#define FT_COMPARISON_RESULT_H
+
+#include "ns3/ft-report.h"
+
+#include <optional>
+
+namespace ns3::ft
+{
+
+/** A mean over seeds, with its 95% confidence interval by Student's t. */
+struct SeedMean
+{
+    std::optional<double> mean;
+    std::optional<double> margin; //!< half the interval's width; it takes two samples
+
+    static SeedMean Of(const std::vector<double>& samples);
+};
+
+/** What one run of one detector measured. */
+struct Trial
+{
+    Qos local;
+    Qos remote;
+    uint64_t undetected = 0; //!< pairs of a crash and a live observer that has not reported it
+    double pairSeconds = 0;  //!< see RunRecording::GetPairSeconds
+    Nanos duration{};
+    std::vector<Traffic> traffic{};
+    std::optional<Nanos> consensus{}; //!< NEVER if it was tried and did not end
+
+    uint64_t GetMistakes() const;
+    /** Bytes in each second on all networks together. */
+    double GetByteRate() const;
+};
+
+/** One setting of one detector, with a trial for each seed. */
+struct SweepPoint
+{
+    std::string detector;
+    std::string setting; //!< such as "Timeout=2s"
+    Nanos period{};      //!< 0 unless it is a rival
+    std::vector<Trial> trials{};
+    /** It has the fewest mistakes, then the fewest undetected crashes, then the shortest T_D. */
+    bool best = false;
+
+    uint64_t GetMistakes() const;
+    uint64_t GetUndetected() const;
+    /** T_D in seconds. */
+    SeedMean GetDetectionTime() const;
+};
+
+/** The outcome of a Comparison. Its properties are the promised ones that failed in any run. */
+struct ComparisonResult : Summary
+{
+    std::string scenario;
+    std::vector<SweepPoint> points;
+
+    /** The text of compare.csv: a row for each point. */
+    std::string ToCsv() const;
+    /** The text of summary.json, with the same rows. */
+    std::string ToJson() const;
+};
+
+/** Prints each detector at its best setting, then the sweeps. */
+std::ostream& operator<<(std::ostream& out, const ComparisonResult& result);
+
+} // namespace ns3::ft
+
+#endif // FT_COMPARISON_RESULT_H
