@@ -27,6 +27,7 @@ struct Metric
     std::string column; //!< with its unit at the end
     std::string label;
     Reading read;
+    bool inverse = false; //!< of the mean reading, so that a seed that reads 0 counts too
 };
 
 double
@@ -77,7 +78,8 @@ GetMetrics()
          }},
         {"mistake_recurrence_s",
          "recurrence T_MR",
-         [](const Trial& t) { return Ratio(t.pairSeconds, t.GetMistakes()); }},
+         [](const Trial& t) { return Ratio(t.GetMistakes(), t.pairSeconds); },
+         true},
         {"query_accuracy",
          "query accuracy",
          [](const Trial& t) {
@@ -108,7 +110,13 @@ Measure(const SweepPoint& point, const Metric& metric)
             samples.push_back(*sample);
         }
     }
-    return SeedMean::Of(samples);
+    const SeedMean estimate = SeedMean::Of(samples);
+    if (!metric.inverse)
+    {
+        return estimate;
+    }
+    const double rate = estimate.mean.value_or(0);
+    return {Ratio(1, rate), estimate.margin ? Ratio(*estimate.margin, rate * rate) : Sample()};
 }
 
 const Metric&

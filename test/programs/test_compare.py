@@ -31,6 +31,8 @@ def test_finds_each_rivals_quickest_setting_without_a_mistake(run):
     assert mistakes == sorted(mistakes, reverse=True)
     assert timeouts[mistakes.index(0)]["best"] == "true"
     assert float(timeouts[0]["query_accuracy"]) < 1
+    rate = float(timeouts[0]["mistakes_per_pair_hour"])
+    assert float(timeouts[0]["mistake_recurrence_s"]) == pytest.approx(3600 / rate)
 
 
 @pytest.mark.parametrize("sender", [(), ("--broadcast",)])
