@@ -261,7 +261,9 @@ KeepsNoEventForEachHeartbeat(SimulationCase& test)
         Simulator::Destroy();
         return std::pair(events, heartbeats);
     };
-    const auto [floor, heartbeats] = count({"timeout", {{"Timeout", "1h"}}});
+    uint64_t floor = 0;
+    uint64_t heartbeats = 0;
+    std::tie(floor, heartbeats) = count({"timeout", {{"Timeout", "1h"}}});
     for (const char* rival : HEARTBEAT_RIVALS)
     {
         const uint64_t events = count({rival}).first;
