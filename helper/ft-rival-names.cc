@@ -28,7 +28,7 @@ constexpr std::array RIVALS{std::pair("timeout", &TimeoutDetector::GetTypeId),
 
 /** An attribute's default, if the user has set it. */
 Ptr<const AttributeValue>
-FindUsersDefault(TypeId type, const std::string& name)
+FindUsersDefault(const TypeId& type, const std::string& name)
 {
     TypeId::AttributeInformation attribute;
     type.LookupAttributeByName(name, &attribute);

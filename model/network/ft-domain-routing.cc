@@ -151,19 +151,17 @@ DomainRouting::RouteInput(Ptr<const Packet> packet,
     {
         return false;
     }
-    if (from == m_lan)
-    {
-        forward(route, packet, header);
-    }
-    else if (route->GetOutputDevice() != m_lan)
+    if (from != m_lan && route->GetOutputDevice() != m_lan)
     {
         Ipv4Header transit = header;
         transit.SetTtl(header.GetTtl() + 1);
         forward(route, packet, transit);
+        return true;
     }
-    else if (const auto jitter =
-                 m_wan->DrawCrossing(m_plan->GetDomain(header.GetSource()), m_domain);
-             jitter && jitter->IsZero())
+    const auto jitter = from == m_lan
+                            ? std::optional(Time())
+                            : m_wan->DrawCrossing(m_plan->GetDomain(header.GetSource()), m_domain);
+    if (jitter && jitter->IsZero())
     {
         forward(route, packet, header);
     }
