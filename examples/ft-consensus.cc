@@ -20,7 +20,7 @@ main(int argc, char* argv[])
 
         const auto federation = scenario.Build();
         consensus.Install(federation);
-        const Report report = federation->Run(scenario.GetDuration());
+        const Report report = federation->RunAttended(scenario.GetDuration());
         std::cout << report;
         return report.GetExitStatus();
     });

@@ -7,7 +7,9 @@
 #include "ns3/ft-federation-module.h"
 #include "ns3/ft-heartbeat-detector.h"
 #include "ns3/ft-rival-names.h"
+#include "ns3/ft-synthetic-detector.h"
 #include "ns3/ft-tdma-detector.h"
+#include "ns3/ft-text.h"
 
 namespace ns3::ft
 {
@@ -35,8 +37,9 @@ FederationHelper::SetDomainDetector(const std::string& name, const AttributeValu
 void
 FederationHelper::SetDetectorType(const std::string& type)
 {
-    const TypeId chosen =
-        type == "hierarchical" ? FederationModule::GetTypeId() : FindDetector(type);
+    const TypeId chosen = Lower(type) == "hierarchical" ? FederationModule::GetTypeId()
+                          : Lower(type) == "synthetic"  ? SyntheticDetector::GetTypeId()
+                                                        : FindDetector(type);
     if (chosen.IsChildOf(DomainDetector::GetTypeId()))
     {
         Refuse(type, " watches one domain only; it runs as a part of 'hierarchical'");

@@ -150,6 +150,10 @@ Federation::StartMonitors()
 {
     m_truth.emplace(m_targets.hosts.size());
     m_checker.emplace(*m_roster, *m_truth);
+    if (m_detectors[0]->GetClass() == DetectorClass::UNRELIABLE)
+    {
+        m_checker->CountSilenceAsMistake();
+    }
     m_traffic.emplace(*m_network);
     m_radios.emplace(*m_network, *m_roster);
     for (DomainId domain; m_hierarchy && domain < m_roster->GetDomainCount(); ++domain)

@@ -44,6 +44,7 @@ class RunRecording::Player
           m_checker(recording.m_roster, m_truth),
           m_observers(recording.m_clocks.size())
     {
+        m_checker.CountSilenceAsMistake();
     }
 
     DetectorFindings Run()

@@ -114,7 +114,7 @@ void
 Scenario::AddDetectorFlags()
 {
     m_flags.Add("detector",
-                "hierarchical, " + ListRivals() + ", or the TypeId of a FailureDetector",
+                "hierarchical, synthetic, " + ListRivals() + ", or the TypeId of a FailureDetector",
                 "hierarchical",
                 [this](const std::string& text) { m_helper.SetDetectorType(text); });
     m_flags.AddAttribute("levels", "levels of the hierarchy", "ns3::ft::FederationModule::Levels");

@@ -87,7 +87,7 @@ SlowCoordinator::Run(Nanos delay,
     for (const HostId host : group->GetHosts())
     {
         DynamicCast<SyntheticDetector>(federation->GetDetector(host))
-            ->SetStream(streams + int64_t{trial} * HOSTS + host);
+            ->AssignDetectorStreams(streams + int64_t{trial} * HOSTS + host);
         group->GetApplication(host)->TraceConnectWithoutContext(
             "Decide",
             MakeCallback(&Finish::OnDecide, &finish));

@@ -5,6 +5,12 @@ cpp_examples = [
     ("ft-federation --mttf=60s --mttr=2s --wanLoss=0.2 --duration=10s", "True", "True"),
     ("ft-tutorial", "True", "True"),
     ("ft-tdma-tutorial", "True", "True"),
+    ("ft-consensus --topology=ring:3 --hosts=3 --wanLoss=0.3 --duration=10s", "True", "True"),
+    ("ft-consensus --algorithm=quorum --adaptive --instances=5 --duration=5s", "True", "True"),
+    ("ft-consensus --detector=swim --hosts=3 --duration=10s", "True", "True"),
+    ("ft-table1 --trials=5", "True", "True"),
+    ("ft-own-consensus", "True", "True"),
+    ("ft-compare --topology=ring:3 --hosts=3 --seeds=2 --duration=30s", "True", "False"),
     ("ft-own-network", "True", "True"),
 ]
 

@@ -86,7 +86,7 @@ BusChannel::Propagate(const BusNetDevice* sender, Ptr<Packet> payload, uint16_t 
 void
 BusChannel::Deliver()
 {
-    const Arrival arrival{*m_payload, m_payload->GetUid(), m_etherType, TrueNow()};
+    const SharedFrame arrival{*m_payload, m_payload->GetUid(), m_etherType, TrueNow()};
     for (const Station& station : m_stations)
     {
         if (!station.listening || station.device == m_sender ||

@@ -19,7 +19,7 @@ namespace ns3::ft
 class BusNetDevice;
 
 /** A frame as all its receivers share it. */
-struct Arrival
+struct SharedFrame
 {
     const Packet& payload;
     uint64_t uid;
@@ -32,7 +32,7 @@ class FrameSink
 {
   public:
     virtual ~FrameSink() = default;
-    virtual void OnFrame(const Arrival& frame) = 0;
+    virtual void OnFrame(const SharedFrame& frame) = 0;
 };
 
 /**

@@ -20,7 +20,7 @@ namespace
 
 /** The receivers of a frame come one after another, so its bytes are read once. */
 const std::optional<Heartbeat>&
-Decode(const Arrival& frame)
+Decode(const SharedFrame& frame)
 {
     static uint64_t lastUid = UINT64_MAX;
     static std::optional<Heartbeat> last;
@@ -203,7 +203,7 @@ HeartbeatDetector::Receive(Ptr<NetDevice> /*device*/,
 }
 
 void
-HeartbeatDetector::OnFrame(const Arrival& frame)
+HeartbeatDetector::OnFrame(const SharedFrame& frame)
 {
     if (frame.etherType == HEARTBEAT_ETHERTYPE)
     {

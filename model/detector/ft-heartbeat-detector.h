@@ -44,7 +44,7 @@ class HeartbeatDetector : public DomainDetector, private FrameSink
     void SendHeartbeat();
     void SendNews();
     void OnSent(Ptr<const Packet> frame);
-    void OnFrame(const Arrival& frame) override;
+    void OnFrame(const SharedFrame& frame) override;
     bool Receive(Ptr<NetDevice> device,
                  Ptr<const Packet> payload,
                  uint16_t etherType,

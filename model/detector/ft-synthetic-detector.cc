@@ -99,10 +99,11 @@ SyntheticDetector::AddMistake(const Mistake& mistake)
     }
 }
 
-void
-SyntheticDetector::SetStream(int64_t stream)
+int64_t
+SyntheticDetector::AssignDetectorStreams(int64_t stream)
 {
     m_random->SetStream(stream);
+    return 1;
 }
 
 void

@@ -34,8 +34,7 @@ class SyntheticDetector : public FailureDetector
     DetectorClass GetClass() const override;
     /** Call it before the run, with the same script on every host; each plays its own part. */
     void AddMistake(const Mistake& mistake);
-    /** Fixes its one random stream. */
-    void SetStream(int64_t stream);
+    int64_t AssignDetectorStreams(int64_t stream) override;
 
   protected:
     void OnDetectorStart() override;

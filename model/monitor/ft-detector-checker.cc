@@ -17,6 +17,12 @@ DetectorChecker::DetectorChecker(const Roster& roster, const GroundTruth& truth)
 }
 
 void
+DetectorChecker::CountSilenceAsMistake()
+{
+    m_silenceIsMistake = true;
+}
+
+void
 DetectorChecker::SetWarmUp(DomainId domain, Nanos end)
 {
     m_warmUps.at(domain) = end;
@@ -50,6 +56,10 @@ DetectorChecker::OnSuspect(HostId observer, HostId subject, Incarnation incarnat
     }
     // An old crash is no excuse once the observer has trusted a later incarnation.
     opinion.incarnation = std::max(opinion.incarnation, incarnation);
+    if (m_silenceIsMistake && m_truth.GetUpSince(subject) < m_truth.GetUpSince(observer))
+    {
+        opinion.incarnation = m_truth.GetCrashes(subject).size();
+    }
     opinion.suspectedSince = now;
     opinion.mistaken = opinion.incarnation >= m_truth.GetCrashes(subject).size() ? 1 : 0;
     if (opinion.mistaken == 0)

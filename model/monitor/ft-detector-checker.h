@@ -79,6 +79,12 @@ class DetectorChecker
     /** Counts the local bound from this time for earlier crashes, while hosts await admission. */
     void SetWarmUp(DomainId domain, Nanos end);
 
+    /**
+     * For a detector that suspects on silence, and so may name an old incarnation by default:
+     * counts any suspicion of a host that has been up since before its observer as a mistake.
+     */
+    void CountSilenceAsMistake();
+
     void OnSuspect(HostId observer, HostId subject, Incarnation incarnation, Nanos now);
     void OnTrust(HostId observer, HostId subject, Incarnation incarnation, Nanos now);
     /** Forgets a host's opinions. Call it before the truth records the crash. */
@@ -137,6 +143,7 @@ class DetectorChecker
     std::optional<Case> m_firstMistake;
     std::optional<Case> m_firstLocalMistake;
     Measurements m_measured;
+    bool m_silenceIsMistake = false;
 };
 
 } // namespace ns3::ft

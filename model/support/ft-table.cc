@@ -119,13 +119,24 @@ ColumnName(std::string_view cell)
     return Lower(Trim(cell.substr(cell.rfind('#', 0) == 0 ? 1 : 0)));
 }
 
+/** A row that starts with '#', unless that is a spreadsheet's error in place of a value. */
+bool
+IsComment(const Row& row)
+{
+    const std::string& first = row[0];
+    const bool error =
+        row.size() > 1 && first.size() > 1 &&
+        (first.back() == '!' || first.back() == '?' || first.back() == '#' || first == "#N/A");
+    return first.rfind('#', 0) == 0 && !error;
+}
+
 /** The next row that is neither empty nor a comment. */
 bool
 NextData(RowScanner& scanner, Row& row)
 {
     while (scanner.Next(row))
     {
-        if (!row.empty() && row[0].rfind('#', 0) != 0)
+        if (!row.empty() && !IsComment(row))
         {
             return true;
         }

@@ -176,3 +176,19 @@ def test_the_tutorial_decides_three_values(run):
     result = run("ft-own-consensus", out=None)
     assert result.status == 0
     assert result.stdout.count("host 5 decides") == 3
+
+
+def test_a_partition_delays_only_the_minority(run):
+    """Domain 0, with the first coordinator, is cut off from before the proposals until 10 s."""
+    faults = "time,action,target\n0.5s,partition,0\n10s,heal,0\n"
+    flags = ["--topology=ring:3", "--hosts=3", "--partitionable", "--duration=20s"]
+    result = run("ft-consensus", *flags, faults=faults)
+    decisions = {int(e["node"]): e for e in result.events if e["event"] == "decide"}
+    assert (result.status, result.summary["verdict"]) == (0, "held")
+    assert len({decision["value"] for decision in decisions.values()}) == 1
+    assert [int(decisions[host]["time_ns"]) > 10e9 for host in range(9)] == [True] * 3 + [False] * 6
+
+    inside = run("ft-consensus", *flags, "--domain=0", "--algorithm=quorum", faults=faults)
+    assert inside.status == 0 and last_decision_ms(inside) < 1
+    refused = run("ft-consensus", *flags, "--algorithm=quorum")
+    assert refused.status == 1 and "perfect" in refused.stderr

@@ -163,6 +163,17 @@ TEST_F(DetectorCheckerTest, CatchesMistakesThatNeverEnd)
     EXPECT_EQ(Judge(18s).eventualWeakAccuracy.verdict, Verdict::HELD);
 }
 
+TEST_F(DetectorCheckerTest, CatchesATimeoutThatNamesAnOldIncarnation)
+{
+    checker.CountSilenceAsMistake();
+    Crash(1, 1s);
+    Recover(1, 2s);
+    Crash(2, 3s);
+    Recover(2, 4s);
+    Suspect(2, 0, 5s);
+    EXPECT_EQ(Judge(6s).remote.mistakeDuration.max, 1s);
+}
+
 TEST_F(DetectorCheckerTest, MeasuresMistakes)
 {
     for (int mistake = 1; mistake <= 100; ++mistake)

@@ -82,6 +82,7 @@ TEST(FaultSchedule, NamesTheLineAndTheCause)
 {
     for (const auto& [row, message] : {std::pair("-1,crash,1", "time: '-1' is a negative time"),
                                        std::pair("soon,crash,1", "time: 'soon' is not a time"),
+                                       std::pair("#REF!,crash,1", "time: '#REF!' is not a time"),
                                        std::pair("1,explode,1", "unknown action 'explode'"),
                                        std::pair("1,crash", "the row has no target"),
                                        std::pair("1,crash,-1", "target: '-1' is not between"),
