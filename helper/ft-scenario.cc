@@ -103,7 +103,11 @@ Scenario::AddNetworkFlags()
         "csma",
         [](const std::string& text) {
             ParseChannelKinds(text);
-            SetDefaultChecked("ns3::ft::FederatedNetwork::Channel", StringValue(text));
+            // The default must not undo a setting of the attribute itself.
+            if (text != "csma")
+            {
+                SetDefaultChecked("ns3::ft::FederatedNetwork::Channel", StringValue(text));
+            }
         });
     m_flags.AddAttribute("channelLoss",
                          "chance that a host misses a frame on the dedicated channel",
