@@ -2,6 +2,7 @@
 
 #include "ft-graph.h"
 
+#include "ns3/ft-adjacency.h"
 #include "ns3/ft-error.h"
 #include "ns3/ft-text.h"
 
@@ -10,34 +11,6 @@
 
 namespace ns3::ft
 {
-
-namespace
-{
-
-/** Fills in the distances within the source's piece, and returns the piece. */
-std::vector<uint32_t>
-Search(const std::vector<std::vector<uint32_t>>& neighbours,
-       uint32_t source,
-       std::vector<uint32_t>& hops)
-{
-    std::vector<uint32_t> reached{source};
-    hops.at(source) = 0;
-    for (std::size_t next = 0; next < reached.size(); ++next)
-    {
-        const uint32_t vertex = reached[next];
-        for (const uint32_t neighbour : neighbours[vertex])
-        {
-            if (hops[neighbour] == Graph::UNREACHABLE)
-            {
-                hops[neighbour] = hops[vertex] + 1;
-                reached.push_back(neighbour);
-            }
-        }
-    }
-    return reached;
-}
-
-} // namespace
 
 Graph::Graph(std::string name, std::vector<Vertex> vertices, std::vector<Edge> edges)
     : m_name(std::move(name)),
@@ -62,6 +35,7 @@ Graph::Graph(std::string name, std::vector<Vertex> vertices, std::vector<Edge> e
     std::sort(edges.begin(), edges.end(), [&](const Edge& x, const Edge& y) {
         return key(x) < key(y);
     });
+    m_edges.reserve(edges.size());
     for (const Edge& edge : edges)
     {
         if (!m_edges.empty() && m_edges.back().a == edge.a && m_edges.back().b == edge.b)
@@ -94,37 +68,25 @@ Graph::GetEdges() const
     return m_edges;
 }
 
-std::vector<std::vector<uint32_t>>
-Graph::GetNeighbours() const
-{
-    std::vector<std::vector<uint32_t>> neighbours(m_vertices.size());
-    for (const Edge& edge : m_edges)
-    {
-        neighbours[edge.a].push_back(edge.b);
-        neighbours[edge.b].push_back(edge.a);
-    }
-    return neighbours;
-}
-
 std::vector<uint32_t>
 Graph::GetHopsFrom(uint32_t source) const
 {
     std::vector<uint32_t> hops(m_vertices.size(), UNREACHABLE);
-    Search(GetNeighbours(), source, hops);
+    Adjacency(m_vertices.size(), m_edges).Search(source, hops);
     return hops;
 }
 
 std::vector<std::vector<uint32_t>>
 Graph::GetPieces() const
 {
-    const auto neighbours = GetNeighbours();
+    const Adjacency links(m_vertices.size(), m_edges);
     std::vector<uint32_t> hops(m_vertices.size(), UNREACHABLE);
     std::vector<std::vector<uint32_t>> pieces;
     for (uint32_t vertex = 0; vertex < m_vertices.size(); ++vertex)
     {
         if (hops[vertex] == UNREACHABLE)
         {
-            auto& piece = pieces.emplace_back(Search(neighbours, vertex, hops));
+            auto& piece = pieces.emplace_back(links.Search(vertex, hops));
             std::sort(piece.begin(), piece.end());
         }
     }

@@ -64,8 +64,6 @@ class Graph
     std::string DescribePieces() const;
 
   private:
-    std::vector<std::vector<uint32_t>> GetNeighbours() const;
-
     std::string m_name;
     std::vector<Vertex> m_vertices;
     std::vector<Edge> m_edges;
