@@ -98,7 +98,11 @@ Wan::GetTypeId()
                           "How long the routes take to follow a fault or a repair.",
                           TimeValue(MilliSeconds(50)),
                           MakeTimeAccessor(&Wan::m_convergenceDelay),
-                          MakeTimeChecker(Time(), Days(1)));
+                          MakeTimeChecker(Time(), Days(1)))
+            .AddTraceSource("Change",
+                            "A link or a router failed or was repaired, or a link's loss changed.",
+                            MakeTraceSourceAccessor(&Wan::m_changeTrace),
+                            "ns3::TracedValueCallback::Void");
     return tid;
 }
 
@@ -260,6 +264,7 @@ Wan::SetLinkLoss(uint32_t from, uint32_t to, double chance)
         GetPort(index, to)->SetLoss(chance, m_random);
     }
     m_lastChange = TrueNow();
+    m_changeTrace();
 }
 
 void
@@ -314,6 +319,7 @@ Wan::Refresh(const std::vector<uint32_t>& links)
         states.emplace_back(index, works);
     }
     RunAfter(m_convergenceDelay, [this, states] { Converge(states); });
+    m_changeTrace();
 }
 
 void

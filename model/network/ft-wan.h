@@ -122,6 +122,7 @@ class Wan : public Object
     double m_oneWayLoss = 0;
     uint32_t m_oneWayDomain = 0;
     Time m_convergenceDelay;
+    TracedCallback<> m_changeTrace;
 };
 
 } // namespace ns3::ft
