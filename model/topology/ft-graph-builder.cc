@@ -120,6 +120,10 @@ void
 GraphBuilder::AddEdge(const GraphRecord& edge)
 {
     At(GetPlace(edge.line), [&] {
+        if (m_edges.size() == MAX_EDGES)
+        {
+            Refuse("more than the limit of ", MAX_EDGES, " edges");
+        }
         NamedEdge named{edge.line,
                         Require(edge, "edge", "source"),
                         Require(edge, "edge", "target"),
@@ -144,6 +148,19 @@ GraphBuilder::AddEdge(const GraphRecord& edge)
         }
         m_edges.push_back(std::move(named));
     });
+}
+
+void
+GraphBuilder::AddEdgeAndEnds(const GraphRecord& edge)
+{
+    AddEdge(edge);
+    for (const std::string* id : {&m_edges.back().source, &m_edges.back().target})
+    {
+        if (m_positions.count(*id) == 0)
+        {
+            AddNode({edge.line, {{"id", *id}}});
+        }
+    }
 }
 
 uint32_t

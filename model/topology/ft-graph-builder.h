@@ -24,12 +24,17 @@ struct GraphRecord
 class GraphBuilder
 {
   public:
+    /** The most edges that a file may bring. */
+    static constexpr std::size_t MAX_EDGES = 20'000'000;
+
     explicit GraphBuilder(std::string fileName);
 
     /** Takes id, label and coordinates. */
     void AddNode(const GraphRecord& node);
     /** Takes source, target, delay or length, and rate. The nodes may come later. */
     void AddEdge(const GraphRecord& edge);
+    /** Like AddEdge, but first adds an end that is not yet a node. */
+    void AddEdgeAndEnds(const GraphRecord& edge);
     Graph Build();
 
   private:

@@ -12,8 +12,8 @@ namespace ns3::ft
 {
 
 /**
- * Reads a GraphML or GML file, or runs a generator: line:N, ring:N, star:N, grid:RxC, tree:N,
- * random:N or random:N:RUN. Throws an InputError on bad input or too many vertices.
+ * Reads a file in any of the formats below, or runs a generator: line:N, ring:N, star:N, grid:RxC,
+ * tree:N, random:N or random:N:RUN. Throws an InputError on bad input or too many vertices.
  */
 Graph LoadTopology(const std::string& fileOrGenerator, uint32_t maxVertices = Graph::MAX_VERTICES);
 
@@ -25,6 +25,21 @@ Graph ParseGml(std::string_view text, const std::string& fileName);
 
 /** Parses GraphML. The file name is for messages. */
 Graph ParseGraphMl(std::string_view text, const std::string& fileName);
+
+/** Parses Graphviz's DOT. The file name is for messages. */
+Graph ParseDot(std::string_view text, const std::string& fileName);
+
+/** Parses one link a line: SNAP, CSV, Orbis, or Rocketfuel's weights. */
+Graph ParseEdgeList(std::string_view text, const std::string& fileName);
+
+/** Parses the output of the Inet generator. */
+Graph ParseInet(std::string_view text, const std::string& fileName);
+
+/** Parses a Rocketfuel map (.cch). */
+Graph ParseRocketfuel(std::string_view text, const std::string& fileName);
+
+/** Parses any of these, by the first lines or else by the file name's ending. */
+Graph ParseTopology(std::string_view text, const std::string& fileName);
 
 } // namespace ns3::ft
 
