@@ -1,0 +1,247 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "ft-election-scenario.h"
+
+#include "ns3/boolean.h"
+#include "ns3/ft-election-helper.h"
+#include "ns3/ft-error.h"
+#include "ns3/ft-table.h"
+#include "ns3/ft-text.h"
+#include "ns3/ft-topology.h"
+#include "ns3/string.h"
+#include "ns3/uinteger.h"
+
+namespace ns3::ft
+{
+
+namespace
+{
+
+using Hosts = std::shared_ptr<std::vector<Host*>>;
+
+/** A perfect detector that costs no packets: it reads the truth at each period of the beacons. */
+class OracleDetector : public FailureDetector
+{
+  public:
+    OracleDetector(Hosts hosts, Nanos period)
+        : m_hosts(std::move(hosts)),
+          m_period(period),
+          m_timer(this, [this] { OnDetectorStart(); })
+    {
+    }
+
+    DetectorClass GetClass() const override
+    {
+        return DetectorClass::PERFECT;
+    }
+
+  private:
+    void OnDetectorStart() override
+    {
+        for (const Host* host : *m_hosts)
+        {
+            host->IsUp() ? Trust(host->GetId(), host->GetIncarnation())
+                         : Suspect(host->GetId(), host->GetIncarnation());
+        }
+        m_timer.SetAt(GetHost().Now() + m_period);
+    }
+
+    Hosts m_hosts; //!< those that the schedule crashes
+    Nanos m_period;
+    HostTimer m_timer;
+};
+
+void
+InstallOracles(Election& election, const FaultSchedule& faults)
+{
+    const auto hosts = std::make_shared<std::vector<Host*>>();
+    for (const Fault& fault : faults.GetFaults())
+    {
+        if (fault.action == Action::CRASH || fault.action == Action::ROUTER_CRASH)
+        {
+            hosts->push_back(&election.GetAgent(fault.target)->GetHost());
+        }
+    }
+    for (const auto& agent : election.GetAgents())
+    {
+        TimeValue period;
+        agent->GetAttribute("Period", period);
+        agent->GetNode()->AddApplication(
+            CreateObject<OracleDetector>(hosts, ToNanos(period.Get())));
+    }
+    election.DropSuspects();
+}
+
+std::vector<ValueChange>
+LoadValues(const std::string& path)
+{
+    std::vector<ValueChange> changes;
+    ReadTable(
+        ReadTextFile(path),
+        path,
+        {{"node", "value"}, {"time"}},
+        [&](const std::string& place, const std::vector<std::string>& cells) {
+            changes.push_back(
+                {At("time", [&] { return cells[2].empty() ? Nanos(0) : ParseTime(cells[2]); }),
+                 At("node", [&] { return ParseCount(cells[0]); }),
+                 At("value", [&] { return ParseCount(cells[1]); }),
+                 place});
+        });
+    return changes;
+}
+
+} // namespace
+
+ElectionScenario::ElectionScenario(Flags& flags)
+    : m_flags(flags)
+{
+    AddElectionFlags();
+    AddModelFlags();
+    flags.Add(
+        "duration",
+        "simulated time; without it, until the election has stayed right after the last fault",
+        "",
+        [this](const std::string& text) {
+            m_plan.until = ParseTime(text);
+            if (m_plan.until == Nanos(0))
+            {
+                Refuse("the duration must be more than 0");
+            }
+        });
+    flags.Add("out",
+              "folder for events.csv, tree.dot and summary.json",
+              "",
+              [this](const std::string& text) { m_plan.out = text; });
+}
+
+void
+ElectionScenario::AddElectionFlags()
+{
+    m_flags.Add("topology",
+                "a topology file, or line:N, ring:N, star:N, grid:RxC, tree:N, random:N",
+                "random:32",
+                [this](const std::string& text) { m_graph = LoadTopology(text); });
+    m_flags.Add("algorithm",
+                "guards, doubling, or printed for the guards with the paper's errors",
+                "guards",
+                [this](const std::string& text) {
+                    ElectionRule::Create(text, 1);
+                    m_plan.algorithm = Lower(text);
+                });
+    m_flags.Add("start", "clean or corrupt", "clean", [this](const std::string& text) {
+        m_plan.corrupt = Lower(text) == "corrupt";
+        if (!m_plan.corrupt && Lower(text) != "clean")
+        {
+            Refuse(Quote(text), " is neither clean nor corrupt");
+        }
+    });
+    m_flags.Add("maxNodes",
+                "the bound N that every node knows; without it, the number of nodes",
+                "",
+                [this](const std::string& text) {
+                    m_plan.maxNodes = ChooseMaxNodes(ParseCount(text, 1, ElectionRule::MAX_NODES),
+                                                     m_graph.value().GetVertices().size());
+                });
+    m_flags.Add("faults",
+                "fault schedule, a CSV file that names nodes by id",
+                "",
+                [this](const std::string& text) { m_plan.faults = FaultSchedule::Load(text); });
+    m_flags.Add("values",
+                "CSV file of time, node, value: the largest value leads",
+                "",
+                [this](const std::string& text) { m_plan.values = LoadValues(text); });
+    m_flags.AddSwitch("dropCrashed",
+                      "drop the ids that a perfect failure detector reports",
+                      m_plan.dropCrashed);
+}
+
+void
+ElectionScenario::AddModelFlags()
+{
+    m_flags.Add("daemon",
+                "central, locally-central, distributed, synchronous or adversarial; without it, "
+                "agents exchange packets",
+                "",
+                [this](const std::string& text) {
+                    m_plan.daemon = ParseDaemon(text);
+                    m_underDaemon = true;
+                });
+    m_flags.Add(
+        "follow",
+        "under a daemon, which neighbour a node follows: best (the default), random or worst",
+        "",
+        [this](const std::string& text) {
+            RequireDaemon(true);
+            m_plan.follow = ParseFollowChoice(text);
+        });
+    m_flags.Add("maxMoves",
+                "moves after which a daemon gives up",
+                "",
+                [this](const std::string& text) {
+                    RequireDaemon(true);
+                    m_plan.maxMoves = static_cast<uint64_t>(ParseNumber(text, 1, 1e18));
+                });
+    m_flags.Add("loss",
+                "chance that a packet is lost, on each link",
+                "0",
+                [this](const std::string& text) {
+                    m_loss = ParseShare(text);
+                    if (m_loss > 0)
+                    {
+                        RequireDaemon(false);
+                    }
+                });
+    m_flags.AddAttribute("period",
+                         "most time between beacons; 0 derives it",
+                         "ns3::ft::ElectionAgent::Period");
+    m_flags.AddAttribute("hold",
+                         "silence after which a neighbour is forgotten; 0 derives it",
+                         "ns3::ft::ElectionAgent::HoldTime");
+}
+
+void
+ElectionScenario::RequireDaemon(bool wanted) const
+{
+    if (m_underDaemon != wanted)
+    {
+        Refuse(wanted ? "needs --daemon" : "there are no packets under --daemon");
+    }
+}
+
+ElectionReport
+ElectionScenario::Run()
+{
+    m_plan.notes = m_flags.GetSettings();
+    return m_underDaemon ? m_plan.Run(m_graph.value()) : RunOnNetwork(m_graph.value());
+}
+
+ElectionReport
+ElectionScenario::RunOnNetwork(const Graph& graph) const
+{
+    ElectionHelper helper;
+    helper.Set("Algorithm", StringValue(m_plan.algorithm));
+    helper.SetAgent("StartCorrupt", BooleanValue(m_plan.corrupt));
+    if (m_plan.maxNodes > 0)
+    {
+        helper.Set("MaxNodes", UintegerValue(m_plan.maxNodes));
+    }
+    const auto election = helper.Install(graph, m_loss);
+    election->AssignStreams(0);
+    election->Inject(m_plan.faults);
+    for (const ValueChange& change : m_plan.values)
+    {
+        election->ChangeValue(change);
+    }
+    if (m_plan.dropCrashed)
+    {
+        InstallOracles(*election, m_plan.faults);
+    }
+    election->Note(m_plan.notes);
+    if (!m_plan.out.empty())
+    {
+        At("--out", [&] { election->WriteTo(m_plan.out); });
+    }
+    return m_plan.until == NEVER ? election->Run() : election->Run(ToTime(m_plan.until));
+}
+
+} // namespace ns3::ft

@@ -1,0 +1,37 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef FT_ELECTION_SCENARIO_H
+#define FT_ELECTION_SCENARIO_H
+
+#include "ns3/ft-daemon-election.h"
+#include "ns3/ft-program.h"
+
+namespace ns3::ft
+{
+
+/** The flags that describe an election, on a network or under a daemon, and its run. */
+class ElectionScenario
+{
+  public:
+    /** Adds the flags. Both objects must live until Run. */
+    explicit ElectionScenario(Flags& flags);
+
+    /** Runs what the parsed flags describe. */
+    ElectionReport Run();
+
+  private:
+    void AddElectionFlags();
+    void AddModelFlags();
+    void RequireDaemon(bool wanted) const;
+    ElectionReport RunOnNetwork(const Graph& graph) const;
+
+    Flags& m_flags;
+    std::optional<Graph> m_graph;
+    DaemonElection m_plan;
+    bool m_underDaemon = false;
+    double m_loss = 0;
+};
+
+} // namespace ns3::ft
+
+#endif // FT_ELECTION_SCENARIO_H

@@ -1,0 +1,338 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "ft-election-agent.h"
+
+#include "ns3/boolean.h"
+#include "ns3/ft-beacon-wire.h"
+#include "ns3/ft-error.h"
+#include "ns3/ipv4-header.h"
+#include "ns3/uinteger.h"
+
+#include <utility>
+
+namespace ns3::ft
+{
+
+NS_OBJECT_ENSURE_REGISTERED(ElectionAgent);
+
+namespace
+{
+
+// Point-to-point devices carry nothing but IP.
+constexpr uint16_t IPV4 = 0x0800;
+constexpr uint32_t NO_LINK = UINT32_MAX;
+
+} // namespace
+
+Draw
+DrawFrom(Ptr<UniformRandomVariable> random)
+{
+    return [random](uint64_t end) {
+        return static_cast<uint32_t>(random->GetValue(0, static_cast<double>(end)));
+    };
+}
+
+TypeId
+ElectionAgent::GetTypeId()
+{
+    static TypeId tid =
+        TypeId("ns3::ft::ElectionAgent")
+            .SetParent<HostApplication>()
+            .SetGroupName("FaultTolerance")
+            .AddConstructor<ElectionAgent>()
+            .AddAttribute("Period",
+                          "The most time between beacons; 0 derives it from the slowest link.",
+                          TimeValue(Time()),
+                          MakeTimeAccessor(&ElectionAgent::m_period),
+                          MakeTimeChecker(Time(), Days(1)))
+            .AddAttribute("MinInterval",
+                          "The least time between beacons; 0 is a fifth of the period.",
+                          TimeValue(Time()),
+                          MakeTimeAccessor(&ElectionAgent::m_minInterval),
+                          MakeTimeChecker(Time(), Days(1)))
+            .AddAttribute("HoldTime",
+                          "The silence after which a neighbour is forgotten; 0 derives it from the "
+                          "loss and the number of links.",
+                          TimeValue(Time()),
+                          MakeTimeAccessor(&ElectionAgent::m_holdTime),
+                          MakeTimeChecker(Time(), Days(365)))
+            .AddAttribute("Value",
+                          "The value whose maximum is sought. Ties go to the larger id.",
+                          UintegerValue(0),
+                          MakeUintegerAccessor(&ElectionAgent::m_value),
+                          MakeUintegerChecker<uint32_t>())
+            .AddAttribute("StartCorrupt",
+                          "Whether the first start is from arbitrary state and caches.",
+                          BooleanValue(false),
+                          MakeBooleanAccessor(&ElectionAgent::m_startCorrupt),
+                          MakeBooleanChecker())
+            .AddTraceSource("Standing",
+                            "The leader, parent and distance, at each start and change.",
+                            MakeTraceSourceAccessor(&ElectionAgent::m_standingTrace),
+                            "ns3::ft::ElectionAgent::StandingCallback")
+            .AddTraceSource("Upset",
+                            "The agent starts, stops, is corrupted or gets a new value.",
+                            MakeTraceSourceAccessor(&ElectionAgent::m_upsetTrace),
+                            "ns3::ft::ElectionAgent::UpsetCallback")
+            .AddTraceSource("Tx",
+                            "A beacon, with its IP header, goes to a device.",
+                            MakeTraceSourceAccessor(&ElectionAgent::m_txTrace),
+                            "ns3::ft::ElectionAgent::TxCallback");
+    return tid;
+}
+
+ElectionAgent::ElectionAgent()
+    : m_timer(this, [this] { SendBeacons(); }),
+      m_random(CreateObject<UniformRandomVariable>())
+{
+}
+
+void
+ElectionAgent::DoDispose()
+{
+    m_core.reset();
+    m_devices.clear();
+    m_isDropped = {};
+    m_standingTrace = {};
+    m_upsetTrace = {};
+    m_txTrace = {};
+    HostApplication::DoDispose();
+}
+
+void
+ElectionAgent::Configure(ElectionId id,
+                         std::shared_ptr<const ElectionRule> rule,
+                         std::vector<Ptr<NetDevice>> devices)
+{
+    m_id = id;
+    m_rule = std::move(rule);
+    m_devices = std::move(devices);
+    m_linkOfDevice.assign(GetNode()->GetNDevices(), NO_LINK);
+    for (uint32_t link = 0; link < m_devices.size(); ++link)
+    {
+        m_linkOfDevice.at(m_devices[link]->GetIfIndex()) = link;
+        m_broadcasts.push_back(m_devices[link]->GetBroadcast());
+    }
+    // One handler for all devices, because a node tries each of its handlers on every frame.
+    GetNode()->RegisterProtocolHandler(MakeCallback(&ElectionAgent::Receive, this), IPV4, nullptr);
+}
+
+void
+ElectionAgent::DropSuspects(Ptr<FailureDetector> detector,
+                            std::function<std::optional<HostId>(ElectionId)> findHost)
+{
+    m_isDropped = [detector, findHost = std::move(findHost)](ElectionId id) {
+        const auto host = detector->GetSuspects().empty() ? std::nullopt : findHost(id);
+        return host && detector->IsSuspected(*host);
+    };
+    for (const char* opinion : {"Suspect", "Trust"})
+    {
+        detector->TraceConnectWithoutContext(opinion,
+                                             MakeCallback(&ElectionAgent::OnOpinion, this));
+    }
+}
+
+int64_t
+ElectionAgent::AssignStream(int64_t stream)
+{
+    m_random->SetStream(stream);
+    return 1;
+}
+
+void
+ElectionAgent::OnStart()
+{
+    if (!m_rule || m_period.IsZero() || m_minInterval.IsZero() || m_holdTime.IsZero())
+    {
+        Refuse("install an ElectionAgent with an ElectionHelper");
+    }
+    m_core.emplace(m_rule, GetRank(), m_devices.size(), ToNanos(m_holdTime), m_isDropped);
+    m_upsetTrace(GetHost().GetId(), "start");
+    m_lastSent = GetHost().Now();
+    m_hurried = false;
+    m_checksums = Node::ChecksumEnabled();
+    if (std::exchange(m_startCorrupt, false))
+    {
+        m_core->Corrupt(DrawFrom(m_random), m_lastSent);
+    }
+    Publish(true);
+    Hurry();
+}
+
+void
+ElectionAgent::OnStop()
+{
+    m_core.reset();
+    m_upsetTrace(GetHost().GetId(), "stop");
+}
+
+void
+ElectionAgent::SetValue(uint32_t value)
+{
+    m_value = value;
+    if (m_core)
+    {
+        m_upsetTrace(GetHost().GetId(), "value");
+        m_core->SetValue(value);
+        Deliver([this] { Reconsider(); });
+    }
+}
+
+void
+ElectionAgent::Corrupt()
+{
+    if (!m_core)
+    {
+        return;
+    }
+    m_upsetTrace(GetHost().GetId(), "corrupt");
+    const Draw draw = DrawFrom(m_random);
+    for (uint32_t link = 0; link < m_devices.size() && !GetHost().IsPaused(); ++link)
+    {
+        Send(link, m_core->DrawCorruptBeacon(link, draw));
+    }
+    m_core->Corrupt(draw, GetHost().Now());
+    Publish();
+}
+
+void
+ElectionAgent::OnOpinion(HostId /*observer*/, HostId /*subject*/, Incarnation /*incarnation*/)
+{
+    Deliver([this] { Reconsider(); });
+}
+
+void
+ElectionAgent::Reconsider()
+{
+    if (m_core && m_core->Tick(GetHost().Now()))
+    {
+        Hurry();
+    }
+    Publish();
+}
+
+void
+ElectionAgent::Receive(Ptr<NetDevice> device,
+                       Ptr<const Packet> packet,
+                       uint16_t /*protocol*/,
+                       const Address& /*from*/,
+                       const Address& /*to*/,
+                       NetDevice::PacketType /*type*/)
+{
+    const uint32_t index = device->GetIfIndex();
+    const uint32_t link = index < m_linkOfDevice.size() ? m_linkOfDevice[index] : NO_LINK;
+    if (!IsRunning() || link == NO_LINK)
+    {
+        return;
+    }
+    std::array<uint8_t, 20> ipBytes{};
+    constexpr std::size_t PROTOCOL_BYTE = 9;
+    if (packet->CopyData(ipBytes.data(), ipBytes.size()) < ipBytes.size() ||
+        ipBytes[PROTOCOL_BYTE] != PROTOCOL)
+    {
+        return;
+    }
+    Packet payload = *packet;
+    payload.RemoveAtStart(ipBytes.size());
+    if (auto beacon = MessageHeader<Beacon>::Unpack(payload))
+    {
+        Deliver([this, link, taken = std::move(*beacon)] { Accept(link, taken); });
+    }
+}
+
+void
+ElectionAgent::Accept(uint32_t link, const Beacon& beacon)
+{
+    if (m_core && m_core->Receive(link, beacon, GetHost().Now()))
+    {
+        Hurry();
+        Publish();
+    }
+}
+
+void
+ElectionAgent::Hurry()
+{
+    if (std::exchange(m_hurried, true))
+    {
+        return;
+    }
+    // Radios that answer one beacon at one instant would all collide.
+    const Nanos least = ToNanos(m_minInterval);
+    const Nanos now = GetHost().Now();
+    m_timer.SetNoLaterThan(std::max(now, std::min(m_lastSent, now) + least) +
+                           Scale(least, m_random->GetValue(0, 0.25)));
+}
+
+void
+ElectionAgent::SendBeacons()
+{
+    m_lastSent = GetHost().Now();
+    const bool moved = m_core->Tick(m_lastSent);
+    for (uint32_t link = 0; link < m_devices.size(); ++link)
+    {
+        Send(link, m_core->MakeBeacon(link));
+    }
+    // News is repeated at doubling intervals, so that a lost beacon does not cost a whole period.
+    const bool news = std::exchange(m_hurried, false) || moved;
+    const Nanos period = ToNanos(m_period);
+    m_interval = std::min(2 * (news ? ToNanos(m_minInterval) : m_interval), period);
+    m_timer.SetAt(m_lastSent +
+                  std::max(ToNanos(m_minInterval), Scale(m_interval, m_random->GetValue(0.75, 1))));
+    Publish();
+}
+
+void
+ElectionAgent::Send(uint32_t link, Beacon beacon)
+{
+    const Ptr<Packet> packet = MessageHeader<Beacon>::Pack(std::move(beacon));
+    Ipv4Header ip;
+    ip.SetSource(Ipv4Address::GetAny());
+    ip.SetDestination(Ipv4Address::GetBroadcast());
+    ip.SetProtocol(PROTOCOL);
+    ip.SetTtl(1);
+    ip.SetPayloadSize(packet->GetSize());
+    if (m_checksums)
+    {
+        ip.EnableChecksum();
+    }
+    packet->AddHeader(ip);
+    NetDevice& device = *m_devices[link];
+    m_txTrace(*packet, device);
+    device.Send(packet, m_broadcasts[link], IPV4);
+}
+
+void
+ElectionAgent::Publish(bool evenIfSame)
+{
+    if (!m_core)
+    {
+        return;
+    }
+    const Standing& standing = m_core->GetStanding();
+    if (evenIfSame || !standing.IsLevelWith(m_published) || standing.parent != m_published.parent)
+    {
+        m_published = standing;
+        m_standingTrace(GetHost().GetId(), m_published);
+    }
+}
+
+Rank
+ElectionAgent::GetRank() const
+{
+    return Rank(m_id, m_value);
+}
+
+const Standing&
+ElectionAgent::GetStanding() const
+{
+    return m_published;
+}
+
+std::vector<ElectionId>
+ElectionAgent::GetNeighbours() const
+{
+    return m_core ? m_core->GetNeighbours() : std::vector<ElectionId>();
+}
+
+} // namespace ns3::ft
