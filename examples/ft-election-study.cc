@@ -28,32 +28,44 @@ class Study
 
     void Conjecture()
     {
-        Head("The O(n) conjecture: the guards under the central daemon, worst of the runs", {"D", "clean moves", "rounds", "bad moves", "rounds", "rounds/n"});
+        Head("The O(n) conjecture: the guards under the central daemon, worst of the runs",
+             {"D", "clean moves", "rounds", "bad moves", "rounds", "rounds/n"});
         ForEachGraph([&](const Graph& graph, uint32_t diameter) {
             DaemonElection plan;
             const Effort clean = Measure(plan, graph);
             plan.corrupt = true;
             const Effort bad = Measure(plan, graph);
-            PrintRow(std::cout, graph.GetName(), {Concat(diameter), Concat(clean.moves), Concat(clean.rounds), Concat(bad.moves), Concat(bad.rounds), Ratio(bad.rounds, graph.GetVertices().size())});
+            PrintRow(std::cout,
+                     graph.GetName(),
+                     {Concat(diameter),
+                      Concat(clean.moves),
+                      Concat(clean.rounds),
+                      Concat(bad.moves),
+                      Concat(bad.rounds),
+                      Ratio(bad.rounds, graph.GetVertices().size())});
         });
     }
 
     void Exponential()
     {
-        Head("The exponential schedule: the adversarial daemon, from a clean start", {"moves", "2^n - n - 1", "rounds"});
+        Head("The exponential schedule: the adversarial daemon, from a clean start",
+             {"moves", "2^n - n - 1", "rounds"});
         for (uint32_t n = 4; n <= std::min(20U, largest / 4); n += 4)
         {
             DaemonElection plan;
             plan.daemon = DaemonKind::ADVERSARIAL;
             const Graph line = LoadTopology(Concat("line:", n));
             const Effort effort = Measure(plan, line);
-            PrintRow(std::cout, line.GetName(), {Concat(effort.moves), Concat((1U << n) - n - 1), Concat(effort.rounds)});
+            PrintRow(std::cout,
+                     line.GetName(),
+                     {Concat(effort.moves), Concat((1U << n) - n - 1), Concat(effort.rounds)});
         }
     }
 
     void CountToN()
     {
-        Head("The count to N: synchronous rounds after the leader crashes, worst of the runs", {"D", "guards", "doubling", "filtered", "doubling/D", "speed-up"});
+        Head("The count to N: synchronous rounds after the leader crashes, worst of the runs",
+             {"D", "guards", "doubling", "filtered", "doubling/D", "speed-up"});
         ForEachGraph([&](const Graph& graph, uint32_t diameter) {
             DaemonElection plan;
             plan.daemon = DaemonKind::SYNCHRONOUS;
@@ -64,13 +76,21 @@ class Study
             plan.dropCrashed = false;
             plan.algorithm = "doubling";
             const uint64_t doubling = Measure(plan, graph).rounds;
-            PrintRow(std::cout, graph.GetName(), {Concat(diameter), Concat(guards), Concat(doubling), Concat(filtered), Ratio(doubling, diameter), Ratio(guards, doubling)});
+            PrintRow(std::cout,
+                     graph.GetName(),
+                     {Concat(diameter),
+                      Concat(guards),
+                      Concat(doubling),
+                      Concat(filtered),
+                      Ratio(doubling, diameter),
+                      Ratio(guards, doubling)});
         });
     }
 
     void OnTheNetwork()
     {
-        Head("On the network: time until all leaders are right after the leader crashes", {"guards", "doubling", "speed-up"});
+        Head("On the network: time until all leaders are right after the leader crashes",
+             {"guards", "doubling", "speed-up"});
         const uint32_t n = std::min(largest, 256U);
         for (uint32_t run = 1; run <= runs; ++run)
         {
@@ -86,7 +106,11 @@ class Study
                 times.push_back(Take(election->Run()).toLeaders.value_or(Effort()).time);
                 Simulator::Destroy();
             }
-            PrintRow(std::cout, graph.GetName(), {FormatTime(times[0]), FormatTime(times[1]), Ratio(times[0].count(), times[1].count())});
+            PrintRow(std::cout,
+                     graph.GetName(),
+                     {FormatTime(times[0]),
+                      FormatTime(times[1]),
+                      Ratio(times[0].count(), times[1].count())});
         }
     }
 
@@ -108,7 +132,8 @@ class Study
         {
             for (uint32_t side = 4; side * side <= largest; side *= 2)
             {
-                const Graph graph = LoadTopology(shape == "grid:" ? Concat(shape, side, 'x', side) : Concat(shape, side * side));
+                const Graph graph = LoadTopology(shape == "grid:" ? Concat(shape, side, 'x', side)
+                                                                  : Concat(shape, side * side));
                 visit(graph, Adjacency(side * side, graph.GetEdges()).GetDiameter());
             }
         }
@@ -145,8 +170,12 @@ main(int argc, char* argv[])
     return RunProgram([&] {
         Study study;
         Flags flags(__FILE__, "Tabulates moves and rounds against the size and the diameter D.");
-        flags.Add("largest", "the most nodes of a graph", "1024", [&](const std::string& text) { study.largest = ParseCount(text, 16, 4096); });
-        flags.Add("runs", "runs of each experiment", "3", [&](const std::string& text) { study.runs = ParseCount(text, 1, 1000); });
+        flags.Add("largest", "the most nodes of a graph", "1024", [&](const std::string& text) {
+            study.largest = ParseCount(text, 16, 4096);
+        });
+        flags.Add("runs", "runs of each experiment", "3", [&](const std::string& text) {
+            study.runs = ParseCount(text, 1, 1000);
+        });
         flags.Parse(argc, argv);
 
         std::cout << "Seed " << Summary().seed << ", run " << Summary().run << '\n';

@@ -39,7 +39,8 @@ ChainByRadio(const NodeContainer& nodes)
 static void
 PrintStanding(HostId host, const Standing& standing)
 {
-    std::cout << Simulator::Now().As(Time::S) << ": node " << host << " has leader " << standing.leader << " at distance " << standing.distance << '\n';
+    std::cout << Simulator::Now().As(Time::S) << ": node " << host << " has leader "
+              << standing.leader << " at distance " << standing.distance << '\n';
 }
 
 int
@@ -60,7 +61,11 @@ main(int argc, char* argv[])
     const auto election = helper.Install(devices);
     election->GetAgent(0)->TraceConnectWithoutContext("Standing", MakeCallback(&PrintStanding));
 
-    election->Inject(FaultSchedule().Crash(Seconds(5), 5).LinkDown(Seconds(10), 2, 3).LinkUp(Seconds(15), 2, 3).Add({ToNanos(Seconds(20)), Action::CORRUPT, 3}));
+    election->Inject(FaultSchedule()
+                         .Crash(Seconds(5), 5)
+                         .LinkDown(Seconds(10), 2, 3)
+                         .LinkUp(Seconds(15), 2, 3)
+                         .Add({ToNanos(Seconds(20)), Action::CORRUPT, 3}));
     // Node 1 comes to have the most of some resource.
     election->ChangeValue({ToNanos(Seconds(25)), 1, 64});
 

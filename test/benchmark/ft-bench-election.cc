@@ -22,7 +22,12 @@ template <typename Item>
 Item*
 Share(std::size_t count)
 {
-    void* memory = mmap(nullptr, count * sizeof(Item), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    void* memory = mmap(nullptr,
+                        count * sizeof(Item),
+                        PROT_READ | PROT_WRITE,
+                        MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE,
+                        -1,
+                        0);
     NS_ABORT_IF(memory == MAP_FAILED);
     return static_cast<Item*>(memory);
 }
@@ -44,11 +49,19 @@ void
 Record(const Packet& beacon, const NetDevice& device)
 {
     NS_ABORT_IF(*g_count == MOST_SENT);
-    g_sent[(*g_count)++] = {TrueNow(), device.GetNode()->GetId(), device.GetIfIndex(), beacon.GetSize()};
+    g_sent[(*g_count)++] = {TrueNow(),
+                            device.GetNode()->GetId(),
+                            device.GetIfIndex(),
+                            beacon.GetSize()};
 }
 
 void
-Ignore(Ptr<NetDevice>, Ptr<const Packet>, uint16_t, const Address&, const Address&, NetDevice::PacketType)
+Ignore(Ptr<NetDevice>,
+       Ptr<const Packet>,
+       uint16_t,
+       const Address&,
+       const Address&,
+       NetDevice::PacketType)
 {
 }
 
@@ -60,7 +73,9 @@ Replay(const Wan* wan, std::size_t next)
     for (const Nanos now = TrueNow(); next < *g_count && g_sent[next].time == now; ++next)
     {
         const auto device = wan->GetRouter(g_sent[next].node)->GetDevice(g_sent[next].device);
-        device->Send(Create<Packet>(bytes.data(), g_sent[next].bytes), device->GetBroadcast(), 0x0800);
+        device->Send(Create<Packet>(bytes.data(), g_sent[next].bytes),
+                     device->GetBroadcast(),
+                     0x0800);
     }
     if (next < *g_count)
     {
@@ -100,24 +115,37 @@ TimeNetwork(const std::string& topology, const Time& duration, uint32_t repeats)
     };
     *g_count = 0;
     MeasureOnce({"recording", [&](Stopwatch& watch) { agents(watch, true); }});
-    const auto costs = Measure({{"agents", [&](Stopwatch& watch) { agents(watch, false); }}, {"empty", empty}}, repeats);
-    PrintRow(std::cout, topology.substr(topology.rfind('/') + 1), {Concat(*g_count), Fixed(costs[0].run * 1e9 / *g_count, 0), Fixed(costs[1].run * 1e9 / *g_count, 0), Fixed(costs[0].run / costs[1].run, 2)});
+    const auto costs =
+        Measure({{"agents", [&](Stopwatch& watch) { agents(watch, false); }}, {"empty", empty}},
+                repeats);
+    PrintRow(std::cout,
+             topology.substr(topology.rfind('/') + 1),
+             {Concat(*g_count),
+              Fixed(costs[0].run * 1e9 / *g_count, 0),
+              Fixed(costs[1].run * 1e9 / *g_count, 0),
+              Fixed(costs[0].run / costs[1].run, 2)});
 }
 
 void
 TimeDaemon(const std::string& topology, bool corrupt)
 {
     const Cost cost = MeasureOnce({topology, [&](Stopwatch& watch) {
-        const Graph graph = LoadTopology(topology);
-        DaemonElection plan;
-        plan.corrupt = corrupt;
-        plan.maxMoves = corrupt ? 2'000'000 : 0;
-        watch.EndSetUp();
-        const ElectionReport report = plan.Run(graph);
-        NS_ABORT_IF(report.GetVerdict() != Verdict::HELD && report.total.moves != plan.maxMoves);
-        *g_count = report.total.moves;
-    }});
-    PrintRow(std::cout, topology.substr(topology.rfind('/') + 1), {corrupt ? "corrupt" : "clean", Concat(*g_count), Fixed(cost.run * 1e9 / *g_count, 0), Fixed(cost.peakKibibytes / 1024, 0)});
+                                       const Graph graph = LoadTopology(topology);
+                                       DaemonElection plan;
+                                       plan.corrupt = corrupt;
+                                       plan.maxMoves = corrupt ? 2'000'000 : 0;
+                                       watch.EndSetUp();
+                                       const ElectionReport report = plan.Run(graph);
+                                       NS_ABORT_IF(report.GetVerdict() != Verdict::HELD &&
+                                                   report.total.moves != plan.maxMoves);
+                                       *g_count = report.total.moves;
+                                   }});
+    PrintRow(std::cout,
+             topology.substr(topology.rfind('/') + 1),
+             {corrupt ? "corrupt" : "clean",
+              Concat(*g_count),
+              Fixed(cost.run * 1e9 / *g_count, 0),
+              Fixed(cost.peakKibibytes / 1024, 0)});
 }
 
 } // namespace
@@ -129,8 +157,11 @@ main(int argc, char* argv[])
         std::vector<std::string> files;
         uint32_t repeats = 0;
         std::string part;
-        Flags flags(__FILE__, "Times the election. With FT_DATA set, Inet's sample is an input too.");
-        flags.Add("repeats", "runs of each way on the network", "3", [&](const std::string& text) { repeats = ParseCount(text, 1, 99); });
+        Flags flags(__FILE__,
+                    "Times the election. With FT_DATA set, Inet's sample is an input too.");
+        flags.Add("repeats", "runs of each way on the network", "3", [&](const std::string& text) {
+            repeats = ParseCount(text, 1, 99);
+        });
         flags.Add("only", "daemon or network", "", [&](const std::string& text) {
             part = text;
             if (part != "daemon" && part != "network")

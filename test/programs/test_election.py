@@ -83,7 +83,9 @@ def test_the_same_run_gives_the_same_events(run):
 
 
 def test_failures_have_status_2_and_a_witness(run):
-    flapping = run("ft-election", "--topology=line:2", "--loss=0.2", "--hold=250ms", "--duration=300s")
+    flapping = run(
+        "ft-election", "--topology=line:2", "--loss=0.2", "--hold=250ms", "--duration=300s"
+    )
     assert flapping.status == 2
     assert "hold time" in flapping.summary["properties"]["closure"]["broken_assumption"]
     printed = run("ft-election-check", "--algorithm=printed", out=None)

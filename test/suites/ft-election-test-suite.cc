@@ -72,7 +72,17 @@ TakeInALateJoiner(SimulationCase& test)
 void
 SurviveRandomFaults(SimulationCase& test)
 {
-    constexpr std::array ACTIONS = {Action::CRASH, Action::RECOVER, Action::PAUSE, Action::LINK_DOWN, Action::LINK_UP, Action::LOSS, Action::PARTITION, Action::HEAL, Action::CORRUPT, Action::ROUTER_CRASH, Action::ROUTER_RECOVER};
+    constexpr std::array ACTIONS = {Action::CRASH,
+                                    Action::RECOVER,
+                                    Action::PAUSE,
+                                    Action::LINK_DOWN,
+                                    Action::LINK_UP,
+                                    Action::LOSS,
+                                    Action::PARTITION,
+                                    Action::HEAL,
+                                    Action::CORRUPT,
+                                    Action::ROUTER_CRASH,
+                                    Action::ROUTER_RECOVER};
     for (uint32_t seed = 0; seed < CountScenarios(30); ++seed)
     {
         const auto random = CreateObject<UniformRandomVariable>();
@@ -89,7 +99,12 @@ SurviveRandomFaults(SimulationCase& test)
         {
             const Edge& edge = graph.GetEdges()[draw(graph.GetEdges().size())];
             const Nanos time = std::chrono::milliseconds(draw(20'000));
-            faults.Add({time, ACTIONS.at(draw(ACTIONS.size())), edge.b, edge.a, time / 10, draw(2) == 0 ? 1 : 0.4});
+            faults.Add({time,
+                        ACTIONS.at(draw(ACTIONS.size())),
+                        edge.b,
+                        edge.a,
+                        time / 10,
+                        draw(2) == 0 ? 1 : 0.4});
         }
         election->Inject(faults);
         election->ChangeValue({std::chrono::seconds(draw(20)), draw(10), 5});

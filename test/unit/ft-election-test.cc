@@ -31,7 +31,9 @@ using testing::HasSubstr;
 Draw
 Seeded(uint32_t seed)
 {
-    return [random = std::make_shared<std::mt19937_64>(seed)](uint64_t end) { return static_cast<uint32_t>((*random)() % end); };
+    return [random = std::make_shared<std::mt19937_64>(seed)](uint64_t end) {
+        return static_cast<uint32_t>((*random)() % end);
+    };
 }
 
 /** A graph of up to @p most nodes with shuffled ids; it may be a line, dense, or in pieces. */
@@ -64,7 +66,8 @@ bool
 IsRight(const Electorate& truth, uint32_t node, const Standing& standing)
 {
     const auto [piece, hops] = truth.places[node];
-    return standing.leader == truth.ranks[truth.pieces[piece].leader] && standing.distance == int64_t{hops};
+    return standing.leader == truth.ranks[truth.pieces[piece].leader] &&
+           standing.distance == int64_t{hops};
 }
 
 std::vector<uint64_t>
@@ -122,7 +125,9 @@ TEST(ElectionGuards, PrintedFormStopsInWrongStates)
         }
         for (const auto form : {Guards::PRINTED, Guards::REPAIRED})
         {
-            SharedState state(std::make_shared<Guards>(ranks.size(), form), std::make_shared<Electorate>(ranks, std::vector<bool>(ranks.size(), true), edges));
+            SharedState state(
+                std::make_shared<Guards>(ranks.size(), form),
+                std::make_shared<Electorate>(ranks, std::vector<bool>(ranks.size(), true), edges));
             for (uint32_t i = 0; i < nodes.size(); ++i)
             {
                 state.Write(i, 0, {Rank(nodes[i][1]), nodes[i][2]});
@@ -152,7 +157,9 @@ CheckCorruptStart(const char* algorithm, uint32_t seed)
         // The tallies must agree with the guards as worked out from scratch.
         const uint32_t probe = draw(n);
         const uint32_t level = draw(rule->GetLevels().size());
-        ASSERT_EQ(state.ListMoves(probe, level).empty(), (state.GetEnabledLevels(probe) >> level & 1) == 0) << seed;
+        ASSERT_EQ(state.ListMoves(probe, level).empty(),
+                  (state.GetEnabledLevels(probe) >> level & 1) == 0)
+            << seed;
         for (uint32_t node = 0; node < n && state.IsSettled(); ++node)
         {
             ASSERT_TRUE(IsRight(*truth, node, state.GetOutput(node))) << seed;
@@ -210,12 +217,14 @@ CheckHostileMedium(const char* algorithm, uint32_t seed)
     std::multimap<int, std::pair<uint32_t, Beacon>> inFlight;
     for (uint32_t node = 0; node < n; ++node)
     {
-        cores.emplace_back(ElectionRule::Create(algorithm, n), truth->ranks[node], 1, 25s).Corrupt(draw, 0s);
+        cores.emplace_back(ElectionRule::Create(algorithm, n), truth->ranks[node], 1, 25s)
+            .Corrupt(draw, 0s);
         inFlight.emplace(draw(5), std::pair(node, cores[node].DrawCorruptBeacon(0, draw)));
     }
     for (int now = 0; now < 300; ++now)
     {
-        for (; !inFlight.empty() && inFlight.begin()->first <= now; inFlight.erase(inFlight.begin()))
+        for (; !inFlight.empty() && inFlight.begin()->first <= now;
+             inFlight.erase(inFlight.begin()))
         {
             const auto& [node, beacon] = inFlight.begin()->second;
             cores[node].Receive(0, beacon, now * 1s);
@@ -228,7 +237,8 @@ CheckHostileMedium(const char* algorithm, uint32_t seed)
             {
                 for (uint32_t copies = draw(10) < 3 ? 0 : 1 + draw(2); copies > 0; --copies)
                 {
-                    inFlight.emplace(now + 1 + draw(4), std::pair(neighbour, cores[node].MakeBeacon(0)));
+                    inFlight.emplace(now + 1 + draw(4),
+                                     std::pair(neighbour, cores[node].MakeBeacon(0)));
                 }
             }
         }
@@ -257,7 +267,10 @@ TEST(ElectionCore, UsesOnlyLinksHeardBothWaysEvenOnALargeLan)
     }
     for (int slice = 0; slice < 5; ++slice)
     {
-        late.Receive(0, MessageHeader<Beacon>::Unpack(*MessageHeader<Beacon>::Pack(hub.MakeBeacon(0))).value(), 0s);
+        late.Receive(
+            0,
+            MessageHeader<Beacon>::Unpack(*MessageHeader<Beacon>::Pack(hub.MakeBeacon(0))).value(),
+            0s);
         EXPECT_EQ(late.GetStanding().parent.has_value(), slice >= 2);
     }
     late.Tick(2s);
@@ -283,7 +296,9 @@ TEST(ElectionMonitor, CatchesEachPlantedFault)
     ElectionMonitor monitor({0, 1, 2, 3}, [&] { return Effort{now}; });
     monitor.SetPatience(1s, 10s);
     monitor.OnFault("start");
-    monitor.SetTruth(std::make_shared<Electorate>(std::vector{Rank(0), Rank(1), Rank(2), Rank(3)}, std::vector<bool>(4, true), std::vector<Edge>{{0, 1}, {1, 2}, {0, 2}}));
+    monitor.SetTruth(std::make_shared<Electorate>(std::vector{Rank(0), Rank(1), Rank(2), Rank(3)},
+                                                  std::vector<bool>(4, true),
+                                                  std::vector<Edge>{{0, 1}, {1, 2}, {0, 2}}));
     const auto failuresAfter = [&](uint32_t node, const Standing& standing) {
         monitor.OnOutput(node, standing);
         now += 2s;

@@ -37,9 +37,12 @@ TEST(TopologyFormats, AreRecognizedAndRead)
           std::pair("My net\nTarget;delay;Source\nb;3;a\n", "2: a-b@3"),
           std::pair("A,+CA1 B,+WA2 2.5\nB,+WA2 C 1\n", "3: A,+CA1-B,+WA2 B,+WA2-C"),
           std::pair("3 1\n0 5 5\n1 6 6\n2 7 7\n0 2 99\n", "3: 0-2"),
-          std::pair("1 @X + bb (2) &1 -> <2> <3> {-4} =a r0\n2 @Y (1) -> <1> =b r1\n-4 =c r1", "3: 1-2 1-3"),
+          std::pair("1 @X + bb (2) &1 -> <2> <3> {-4} =a r0\n2 @Y (1) -> <1> =b r1\n-4 =c r1",
+                    "3: 1-2 1-3"),
           std::pair("graph [ node [ id 1 ] node [ id 2 ] edge [ source 1 target 2 ] ]", "2: 1-2"),
-          std::pair("/* x */ strict graph \"g\" { rankdir=LR; edge [delay=2]\n a:n--\"b c\" -- {d; e} // y\n subgraph s { edge [delay=\"4ms\"] a -- -1 } f [label=<<b>x</b>>] }", "6: a-b c@2 a--1@4 b c-d@2 b c-e@2"),
+          std::pair("/* x */ strict graph \"g\" { rankdir=LR; edge [delay=2]\n a:n--\"b c\" -- {d; "
+                    "e} // y\n subgraph s { edge [delay=\"4ms\"] a -- -1 } f [label=<<b>x</b>>] }",
+                    "6: a-b c@2 a--1@4 b c-d@2 b c-e@2"),
           std::pair("digraph{1->2[dist=400,color=red]2->1}", "2: 1-2@2")})
     {
         EXPECT_EQ(ListLinks(text), links) << text;
@@ -59,7 +62,8 @@ TEST(TopologyFormats, NameTheLineAndTheCause)
           std::pair("graph { a } graph { b }", "its one graph"),
           std::pair("# nothing", "no nodes")})
     {
-        EXPECT_THAT([text = text] { ParseTopology(text, "t"); }, ThrowsMessage<InputError>(HasSubstr(message)));
+        EXPECT_THAT([text = text] { ParseTopology(text, "t"); },
+                    ThrowsMessage<InputError>(HasSubstr(message)));
     }
     EXPECT_THROW(ParseDot("graph " + std::string(100'000, '{'), "t"), InputError);
 }
