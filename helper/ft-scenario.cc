@@ -59,7 +59,7 @@ void
 Scenario::AddNetworkFlags()
 {
     m_flags.Add("topology",
-                "a GraphML or GML file, or line:N, ring:N, star:N, grid:RxC, tree:N, random:N",
+                "a topology file, or line:N, ring:N, star:N, grid:RxC, tree:N, random:N",
                 "ring:6",
                 [this](const std::string& text) {
                     m_graph = LoadTopology(text, FederatedNetwork::MAX_DOMAINS);

@@ -11,6 +11,11 @@ cpp_examples = [
     ("ft-table1 --trials=5", "True", "True"),
     ("ft-own-consensus", "True", "True"),
     ("ft-compare --topology=ring:3 --hosts=3 --seeds=2 --duration=30s", "True", "False"),
+    ("ft-election --algorithm=doubling --start=corrupt --loss=0.3", "True", "True"),
+    ("ft-election --daemon=central --start=corrupt", "True", "True"),
+    ("ft-election-check", "True", "True"),
+    ("ft-election-study --largest=16 --runs=1", "True", "True"),
+    ("ft-election-tutorial", "True", "True"),
     ("ft-own-network", "True", "True"),
 ]
 

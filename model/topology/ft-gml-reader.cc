@@ -105,7 +105,7 @@ class GmlParser
         }
         if (!m_sawGraph)
         {
-            Fail("no 'graph [' in the file; topologies are GML or GraphML");
+            Fail("no 'graph [' in the file, so it is not GML");
         }
         return m_builder.Build();
     }

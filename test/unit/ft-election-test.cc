@@ -96,13 +96,13 @@ TEST(ElectionCheck, PassesDoublingAndCatchesAPlantedFault)
     EXPECT_THAT(Count(Doubling(3), {3, 0, -1, true}), ElementsAre(4, 864'000, 4, 0, 0, 19, 60));
     EXPECT_THAT(Count(Doubling(3), {3, 1, -1}), ElementsAre(4, 296'352, 4, 0, 0, 10, 39));
 
-    /** Outputs a level as soon as the next neighbours agree. */
+    /** Outputs its lowest level without waiting for agreement. */
     struct Hasty : Doubling
     {
         Hasty()
             : Doubling(3)
         {
-            const_cast<Level&>(GetLevels()[0]).fullCalm = 1;
+            const_cast<Level&>(GetLevels()[0]).fullCalm = 0;
         }
     };
 
