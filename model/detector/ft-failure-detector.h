@@ -46,6 +46,13 @@ class FailureDetector : public HostApplication
     virtual DetectorClass GetClass() const = 0;
     /** The hosts that it watches: by default, all. */
     virtual HostRange GetScope() const;
+
+    /** Throws an InputError if its attributes do not fit together. Helpers call it before the run.
+     */
+    virtual void CheckSettings() const
+    {
+    }
+
     /** Fixes the streams of a detector that draws random numbers; gives their number. */
     virtual int64_t AssignDetectorStreams(int64_t stream);
 

@@ -107,12 +107,17 @@ SyntheticDetector::AssignDetectorStreams(int64_t stream)
 }
 
 void
-SyntheticDetector::DoInitialize()
+SyntheticDetector::CheckSettings() const
 {
     if (m_mistakeDuration >= m_mistakeRecurrence)
     {
         Refuse("SyntheticDetector: the MistakeDuration must be less than the MistakeRecurrence");
     }
+}
+
+void
+SyntheticDetector::DoInitialize()
+{
     GetHost().TraceConnectWithoutContext("Crash",
                                          MakeCallback(&SyntheticDetector::OnOwnCrash, this));
     GetHost().TraceConnectWithoutContext("Recover",

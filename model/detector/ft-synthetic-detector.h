@@ -34,6 +34,7 @@ class SyntheticDetector : public FailureDetector
     DetectorClass GetClass() const override;
     /** Call it before the run, with the same script on every host; each plays its own part. */
     void AddMistake(const Mistake& mistake);
+    void CheckSettings() const override;
     int64_t AssignDetectorStreams(int64_t stream) override;
 
   protected:

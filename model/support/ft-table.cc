@@ -317,7 +317,9 @@ ReadTable(std::string_view text,
     }
     catch (const InputError& error)
     {
-        Refuse(place(), ": ", error.what());
+        // The handler may have named the place itself.
+        const bool placed = std::string_view(error.what()).rfind(place() + ": ", 0) == 0;
+        Refuse(placed ? "" : place() + ": ", error.what());
     }
 }
 

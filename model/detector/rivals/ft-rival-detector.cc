@@ -42,6 +42,12 @@ RivalDetector::GetClass() const
     return DetectorClass::UNRELIABLE;
 }
 
+void
+RivalDetector::CheckSettings() const
+{
+    GetPeriod();
+}
+
 int64_t
 RivalDetector::AssignDetectorStreams(int64_t stream)
 {

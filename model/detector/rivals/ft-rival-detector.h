@@ -17,6 +17,7 @@ class RivalDetector : public FailureDetector
     RivalDetector();
 
     DetectorClass GetClass() const override;
+    void CheckSettings() const override;
     int64_t AssignDetectorStreams(int64_t stream) override;
     /** The time between heartbeats or probes. */
     virtual Nanos GetPeriod() const;

@@ -87,6 +87,12 @@ SwimDetector::SwimDetector()
 {
 }
 
+void
+SwimDetector::CheckSettings() const
+{
+    GetPolicy();
+}
+
 SwimPolicy
 SwimDetector::GetPolicy() const
 {

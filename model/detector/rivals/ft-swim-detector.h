@@ -23,6 +23,7 @@ class SwimDetector : public RivalDetector
 
     /** The settings that the attributes describe. Throws an InputError if they conflict. */
     SwimPolicy GetPolicy() const;
+    void CheckSettings() const override;
     /** Lifeguard's local health score; 0 is healthy. */
     uint32_t GetHealth() const;
 
