@@ -14,6 +14,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
+TIDY = ["clang-tidy", "--quiet", "--extra-arg=-Wno-ignored-optimization-argument"]
 
 
 def fingerprint(entry: dict[str, str], salt: bytes) -> str:
@@ -31,8 +32,7 @@ def check(entry: dict[str, str], build: Path, cache: Path, salt: bytes) -> bool:
     if stamp.exists():
         return True
     done = subprocess.run(
-        ["clang-tidy", "--quiet", "--extra-arg=-Wno-ignored-optimization-argument"]
-        + ["-p", str(build), entry["file"]],
+        [*TIDY, "-p", str(build), entry["file"]],
         capture_output=True,
         text=True,
     )
