@@ -19,7 +19,7 @@ TIDY = ["clang-tidy", "--quiet", "--extra-arg=-Wno-ignored-optimization-argument
 
 def fingerprint(entry: dict[str, str], salt: bytes) -> str:
     """Covers the flags, the source and every header of the project that it includes."""
-    command = re.sub(r" -o \S+ -c ", " -MM ", entry["command"])
+    command = re.sub(r" -o \S+ -c ", " -MM ", entry["command"]).replace(" -Werror", "")
     rule = subprocess.check_output(shlex.split(command), cwd=entry["directory"], text=True)
     digest = hashlib.sha256(salt + command.replace(str(ROOT), "").encode())
     for name in shlex.split(rule.replace("\\\n", " "))[1:]:

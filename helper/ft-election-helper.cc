@@ -104,14 +104,14 @@ ElectionHelper::Install(const Graph& graph, double loss) const
 }
 
 Ptr<Election>
-ElectionHelper::Install(const NetDeviceContainer& given) const
+ElectionHelper::Install(const NetDeviceContainer& devices) const
 {
     const auto wan = CreateObject<Wan>();
     Simulator::ScheduleDestroy(&Object::Dispose, Ptr<Object>(wan));
     std::map<uint32_t, uint32_t> positionOfNode;
     std::vector<ElectionId> ids;
-    Devices devices;
-    for (auto device = given.Begin(); device != given.End(); ++device)
+    Devices byNode;
+    for (auto device = devices.Begin(); device != devices.End(); ++device)
     {
         const Ptr<Node> node = (*device)->GetNode();
         if (!(*device)->GetChannel())
@@ -122,17 +122,17 @@ ElectionHelper::Install(const NetDeviceContainer& given) const
         {
             const auto host = node->GetObject<Host>();
             ids.push_back(host ? uint32_t{host->GetId()} : node->GetId());
-            devices.emplace_back();
+            byNode.emplace_back();
             wan->AddRouter(node);
             if (!host)
             {
                 Host::Install(node, HostId(node->GetId()));
             }
         }
-        devices[positionOfNode[node->GetId()]].push_back(*device);
+        byNode[positionOfNode[node->GetId()]].push_back(*device);
     }
     wan->Discover();
-    return Install("own network", wan, ids, devices);
+    return Install("own network", wan, ids, byNode);
 }
 
 Ptr<Election>
