@@ -23,9 +23,10 @@ main(int argc, char* argv[])
     CommandLine(__FILE__).Parse(argc, argv);
 
     // Four domains in a ring, with hosts 0-3, 4-11, 12-14 and 15-19.
+    const std::vector<uint32_t> sizes = {4, 8, 3, 5};
     NetworkHelper networks;
     networks.SetWan("Loss", DoubleValue(0.1));
-    const auto network = networks.Build(LoadTopology("ring:4"), {4, 8, 3, 5});
+    const auto network = networks.Build(LoadTopology("ring:4"), sizes);
 
     FederationHelper helper;
     helper.SetDomainDetector("Period", TimeValue(MilliSeconds(50)));
