@@ -58,4 +58,5 @@ endforeach()
 
 enable_testing()
 add_subdirectory(examples)
+add_subdirectory(bindings)
 add_subdirectory(test)
