@@ -5,6 +5,8 @@
 #include "ns3/ft-error.h"
 #include "ns3/ft-text.h"
 
+#include <algorithm>
+
 namespace ns3::ft
 {
 

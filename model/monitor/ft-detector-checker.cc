@@ -5,6 +5,8 @@
 #include "ns3/ft-error.h"
 #include "ns3/ft-text.h"
 
+#include <algorithm>
+
 namespace ns3::ft
 {
 
@@ -74,7 +76,7 @@ DetectorChecker::OnSuspect(HostId observer, HostId subject, Incarnation incarnat
     const auto [last, first] = m_lastMistakes.emplace(uint64_t{observer} << 32 | subject, now);
     if (!first)
     {
-        GetSamples(m_measured, observer, subject).recurrence.push_back(now - last->second);
+        GetSamples(m_measured, observer, subject).recurrence.Add(now - last->second);
         last->second = now;
     }
 }
@@ -124,7 +126,7 @@ DetectorChecker::Measure(const Case& end,
     if (opinion.mistaken != 0)
     {
         const bool cameTrue = opinion.incarnation < crashTimes.size();
-        samples.mistake.push_back((cameTrue ? crashTimes[opinion.incarnation] : end.time) - start);
+        samples.mistake.Add((cameTrue ? crashTimes[opinion.incarnation] : end.time) - start);
     }
     for (uint32_t crash = opinion.reported; crash < crashes; ++crash)
     {
@@ -136,7 +138,7 @@ DetectorChecker::Measure(const Case& end,
             continue;
         }
         const Nanos length = std::max(start - crashTime, Nanos(0));
-        samples.detection.push_back(length);
+        samples.detection.Add(length);
         if (m_roster.GetNeighbours(end.subject).Contains(end.observer))
         {
             const DomainId domain = m_roster.GetDomain(end.subject);
@@ -190,11 +192,11 @@ class DetectorChecker::Trial
     }
 
   private:
-    static Qos Summarize(Samples& samples)
+    static Qos Summarize(const Samples& samples)
     {
-        return {Statistics::Of(std::move(samples.detection)),
-                Statistics::Of(std::move(samples.mistake)),
-                Statistics::Of(std::move(samples.recurrence))};
+        return {samples.detection.Summarize(),
+                samples.mistake.Summarize(),
+                samples.recurrence.Summarize()};
     }
 
     /** Gives the worst verdict on those that suspect the subject while it is up. */

@@ -114,9 +114,9 @@ class DetectorChecker
 
     struct Samples
     {
-        std::vector<Nanos> detection;
-        std::vector<Nanos> mistake;
-        std::vector<Nanos> recurrence;
+        Distribution detection;
+        Distribution mistake;
+        Distribution recurrence;
     };
 
     struct Measurements

@@ -5,8 +5,7 @@
 
 #include "ns3/ft-nanos.h"
 
-#include <algorithm>
-#include <cmath>
+#include <cstdint>
 #include <vector>
 
 namespace ns3::ft
@@ -22,29 +21,34 @@ struct Statistics
     Nanos p90{};
     Nanos p99{};
     Nanos max{};
+    std::vector<Nanos> percentiles{}; //!< from 0 to 100; empty without samples
 
-    static Statistics Of(std::vector<Nanos> samples)
-    {
-        if (samples.empty())
-        {
-            return {};
-        }
-        std::sort(samples.begin(), samples.end());
-        const std::size_t count = samples.size();
-        const auto percentile = [&](std::size_t p) { return samples[(p * count + 99) / 100 - 1]; };
-        long double sum = 0;
-        for (const Nanos sample : samples)
-        {
-            sum += sample.count();
-        }
-        return {count,
-                samples.front(),
-                Nanos(std::llround(sum / count)),
-                percentile(50),
-                percentile(90),
-                percentile(99),
-                samples.back()};
-    }
+    static Statistics Of(std::vector<Nanos> samples);
+};
+
+/**
+ * Gathers times of 0 or more in bounded memory.
+ *
+ * Past EXACT_SAMPLES it keeps a histogram, whose percentiles are within 0.05%. The count, the
+ * least, the mean and the greatest stay exact.
+ */
+class Distribution
+{
+  public:
+    static constexpr std::size_t EXACT_SAMPLES = 1 << 20;
+
+    void Add(Nanos sample);
+    Statistics Summarize() const;
+
+  private:
+    void Count(Nanos sample);
+
+    std::vector<Nanos> m_samples;
+    std::vector<uint64_t> m_buckets;
+    std::size_t m_count = 0; //!< of the samples in the buckets
+    Nanos m_min = NEVER;
+    Nanos m_max{};
+    long double m_sum = 0;
 };
 
 } // namespace ns3::ft

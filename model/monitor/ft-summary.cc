@@ -60,6 +60,10 @@ struct ToJsonValue
         {
             json[name] = statistics.count > 0 ? Json(value.count()) : Json();
         }
+        for (const Nanos percentile : statistics.percentiles)
+        {
+            json["percentiles_ns"].push_back(percentile.count());
+        }
         return json;
     }
 };
