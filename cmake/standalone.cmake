@@ -40,8 +40,12 @@ endforeach()
 file(CONFIGURE OUTPUT ${ft_include}/ns3/fault-tolerance-module.h CONTENT "${ft_module_header}")
 
 add_library(fault-tolerance SHARED ${ft_sources})
-set_target_properties(fault-tolerance PROPERTIES OUTPUT_NAME ns3-fault-tolerance)
-target_include_directories(fault-tolerance PUBLIC ${ft_include})
+# Classes change their layout from one minor version to the next.
+string(REGEX MATCH "^[0-9]+\\.[0-9]+" ft_abi_version ${ft_version})
+set_target_properties(fault-tolerance PROPERTIES OUTPUT_NAME ns3-fault-tolerance
+  SOVERSION ${ft_abi_version})
+target_include_directories(fault-tolerance PUBLIC $<BUILD_INTERFACE:${ft_include}>)
+target_compile_features(fault-tolerance INTERFACE cxx_std_17)
 # The package exports no definitions, and logging changes the size of ns-3's classes.
 target_compile_definitions(fault-tolerance PUBLIC NS3_LOG_ENABLE NS3_ASSERT_ENABLE)
 target_compile_options(fault-tolerance PRIVATE -fno-semantic-interposition)
@@ -55,6 +59,8 @@ foreach(module core network internet csma point-to-point traffic-control wifi mo
     target_link_libraries(fault-tolerance PUBLIC ns3::lib${module})
   endif()
 endforeach()
+
+include(cmake/install.cmake)
 
 enable_testing()
 add_subdirectory(examples)
