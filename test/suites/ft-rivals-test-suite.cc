@@ -7,8 +7,11 @@
 #include "ns3/ft-federation-helper.h"
 #include "ns3/ft-network-helper.h"
 #include "ns3/ft-run-recording.h"
+#include "ns3/ft-text.h"
 #include "ns3/ft-topology.h"
 #include "ns3/ft-trial-runner.h"
+
+#include <iostream>
 
 namespace ns3::ft
 {
@@ -91,6 +94,12 @@ ChenMeetsTheClosedForms(SimulationCase& test)
                              networks),
                      Seconds(seconds));
         const ChenQos expected = PredictQos({1s, margin}, PathModel::Exponential(loss, delay));
+        std::cout << "margin " << FormatTime(margin) << ", loss " << loss << ", delay "
+                  << FormatTime(delay) << ", for " << seconds << " s: T_MR "
+                  << FormatTime(report.remote.mistakeRecurrence.mean) << " for "
+                  << FormatTime(expected.mistakeRecurrence) << ", T_M "
+                  << FormatTime(report.remote.mistakeDuration.mean) << " for "
+                  << FormatTime(expected.mistakeDuration) << '\n';
         FT_CHECK(test,
                  IsWithin(report.remote.mistakeRecurrence.mean, expected.mistakeRecurrence, 0.05),
                  report);
