@@ -81,7 +81,7 @@ Flags::Add(const std::string& name,
            const std::string& byDefault,
            Handler handler)
 {
-    m_flags.push_back({name, byDefault, std::move(handler)});
+    m_flags.push_back({{name, help, byDefault}, std::move(handler)});
     m_commandLine.AddValue(name, help, m_flags.back().text);
 }
 
@@ -149,7 +149,13 @@ Flags::PassToNs3(const std::string& name, const std::string& text, const std::st
 void
 Flags::Parse(int argc, char** argv)
 {
-    for (const std::string& argument : std::vector<std::string>(argv + 1, argv + argc))
+    Parse(std::vector<std::string>(argv + 1, argv + argc));
+}
+
+void
+Flags::Parse(const std::vector<std::string>& arguments)
+{
+    for (const std::string& argument : arguments)
     {
         At(argument, [&] {
             const std::size_t start = argument.find_first_not_of('-');
@@ -188,6 +194,12 @@ std::string
 Flags::Describe(const std::string& name) const
 {
     return "--" + name + "=" + GetSettings().at("--" + name);
+}
+
+std::vector<Flags::Description>
+Flags::List() const
+{
+    return {m_flags.begin(), m_flags.end()};
 }
 
 Settings

@@ -9,6 +9,7 @@
 #include <functional>
 #include <list>
 #include <string>
+#include <vector>
 
 namespace ns3::ft
 {
@@ -23,6 +24,14 @@ class Flags
   public:
     /** Takes a flag's text. It throws an InputError if the text is bad. */
     using Handler = std::function<void(const std::string& text)>;
+
+    /** What --PrintHelp says of a flag. */
+    struct Description
+    {
+        std::string name;
+        std::string help;
+        std::string text; //!< the default, until Parse
+    };
 
     /** The source file names the program. */
     Flags(const std::string& sourceFile, const std::string& usage);
@@ -41,16 +50,18 @@ class Flags
 
     /** Runs the handlers in the order in which the flags were added. */
     void Parse(int argc, char** argv);
+    /** Likewise, without the program's name. */
+    void Parse(const std::vector<std::string>& arguments);
     /** Every flag's value, and ns-3's own arguments, by the name with its dashes. */
     Settings GetSettings() const;
     /** A flag as it was given or as it defaults, for a message. */
     std::string Describe(const std::string& name) const;
+    /** The flags, in the order in which they were added. */
+    std::vector<Description> List() const;
 
   private:
-    struct Flag
+    struct Flag : Description
     {
-        std::string name;
-        std::string text;
         Handler handler;
         std::string attribute{};
         bool isSwitch = false;
