@@ -209,14 +209,18 @@ ElectionScenario::RequireDaemon(bool wanted) const
 }
 
 ElectionReport
-ElectionScenario::Run()
+ElectionScenario::Run(const Preparation& prepare)
 {
+    if (prepare && m_underDaemon)
+    {
+        Refuse("there are no agents, and so no trace sources, under --daemon");
+    }
     m_plan.notes = m_flags.GetSettings();
-    return m_underDaemon ? m_plan.Run(m_graph.value()) : RunOnNetwork(m_graph.value());
+    return m_underDaemon ? m_plan.Run(m_graph.value()) : RunOnNetwork(m_graph.value(), prepare);
 }
 
 ElectionReport
-ElectionScenario::RunOnNetwork(const Graph& graph) const
+ElectionScenario::RunOnNetwork(const Graph& graph, const Preparation& prepare) const
 {
     ElectionHelper helper;
     helper.Set("Algorithm", StringValue(m_plan.algorithm));
@@ -240,6 +244,10 @@ ElectionScenario::RunOnNetwork(const Graph& graph) const
     if (!m_plan.out.empty())
     {
         At("--out", [&] { election->WriteTo(m_plan.out); });
+    }
+    if (prepare)
+    {
+        prepare(*election);
     }
     return m_plan.until == NEVER ? election->Run() : election->Run(ToTime(m_plan.until));
 }

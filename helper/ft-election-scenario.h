@@ -9,6 +9,8 @@
 namespace ns3::ft
 {
 
+class Election;
+
 /** The flags that describe an election, on a network or under a daemon, and its run. */
 class ElectionScenario
 {
@@ -16,14 +18,17 @@ class ElectionScenario
     /** Adds the flags. Both objects must live until Run. */
     explicit ElectionScenario(Flags& flags);
 
-    /** Runs what the parsed flags describe. */
-    ElectionReport Run();
+    /** Gets the agents once they are installed, to connect to their traces. */
+    using Preparation = std::function<void(Election&)>;
+
+    /** Runs what the parsed flags describe. A daemon has no agents, and refuses a preparation. */
+    ElectionReport Run(const Preparation& prepare = {});
 
   private:
     void AddElectionFlags();
     void AddModelFlags();
     void RequireDaemon(bool wanted) const;
-    ElectionReport RunOnNetwork(const Graph& graph) const;
+    ElectionReport RunOnNetwork(const Graph& graph, const Preparation& prepare) const;
 
     Flags& m_flags;
     std::optional<Graph> m_graph;
