@@ -8,6 +8,7 @@
 #include "ns3/ft-text.h"
 #include "ns3/ft-time.h"
 #include "ns3/global-value.h"
+#include "ns3/simulator.h"
 #include "ns3/string.h"
 
 #include <algorithm>
@@ -27,18 +28,6 @@ FindAttribute(const std::string& fullName)
     TypeId::LookupByName(fullName.substr(0, split))
         .LookupAttributeByName(fullName.substr(split + 2), &attribute);
     return attribute;
-}
-
-/** An attribute's present default, as one would type it. */
-std::string
-ShowDefault(const std::string& fullName)
-{
-    const auto attribute = FindAttribute(fullName);
-    if (const auto* time = dynamic_cast<const TimeValue*>(PeekPointer(attribute.initialValue)))
-    {
-        return FormatTimeExactly(ToNanos(time->Get()));
-    }
-    return attribute.initialValue->SerializeToString(attribute.checker);
 }
 
 /** While it lives, an abort inside one of ns-3's parsers ends the program as bad input does. */
@@ -102,7 +91,7 @@ Flags::AddSwitch(const std::string& name, const std::string& help, bool& value)
 void
 Flags::AddAttribute(const std::string& name, const std::string& help, const std::string& attribute)
 {
-    Add(name, help, ShowDefault(attribute), [attribute](const std::string& text) {
+    Add(name, help, ShowDefault(FindAttribute(attribute)), [attribute](const std::string& text) {
         if (text.back() == '%')
         {
             SetDefaultChecked(attribute, DoubleValue(ParseShare(text)));
@@ -209,9 +198,20 @@ Flags::GetSettings() const
     for (const Flag& flag : m_flags)
     {
         const bool asTyped = flag.given || flag.attribute.empty();
-        settings["--" + flag.name] = asTyped ? flag.text : ShowDefault(flag.attribute);
+        settings["--" + flag.name] =
+            asTyped ? flag.text : ShowDefault(FindAttribute(flag.attribute));
     }
     return settings;
+}
+
+std::string
+ShowDefault(const TypeId::AttributeInformation& attribute)
+{
+    if (const auto* time = dynamic_cast<const TimeValue*>(PeekPointer(attribute.initialValue)))
+    {
+        return FormatTimeExactly(ToNanos(time->Get()));
+    }
+    return attribute.initialValue->SerializeToString(attribute.checker);
 }
 
 int

@@ -75,6 +75,9 @@ class Flags
     Settings m_others;
 };
 
+/** An attribute's present default, as one would type it. */
+std::string ShowDefault(const TypeId::AttributeInformation& attribute);
+
 /** Runs a program's body and destroys the simulator. An InputError is printed, and gives 1. */
 int RunProgram(const std::function<int()>& body);
 

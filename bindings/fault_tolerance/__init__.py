@@ -1,2 +1,55 @@
 # SPDX-License-Identifier: GPL-2.0-only
-"""Failure detection, consensus and leader election on ns-3."""
+"""Failure detection, consensus and leader election on ns-3.
+
+Names are imported on their first use, so that reading results and drawing reports need no compiled
+extension, and a run needs no pandas.
+"""
+
+from importlib import import_module
+from pkgutil import extend_path
+from typing import TYPE_CHECKING
+
+# In a checkout, the extension is in the build folder.
+__path__ = extend_path(__path__, __name__)
+
+if TYPE_CHECKING:
+    from .campaign import Campaign, sweep
+    from .errors import InputError, SimulationError
+    from .experiment import Consensus, Election, Experiment, Federation, Run, attributes
+    from .faults import Faults
+    from .graphs import read_topology
+    from .results import Result, ResultError
+    from .traces import Event, trace_sources
+
+__all__ = [
+    "Campaign",
+    "Consensus",
+    "Election",
+    "Event",
+    "Experiment",
+    "Faults",
+    "Federation",
+    "InputError",
+    "Result",
+    "ResultError",
+    "Run",
+    "SimulationError",
+    "attributes",
+    "read_topology",
+    "sweep",
+    "trace_sources",
+]
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        if name in __all__:
+            # Those that need no extension come first.
+            for home in "errors", "results", "faults", "traces", "graphs", "experiment", "campaign":
+                if name in (names := vars(import_module(f".{home}", __name__))):
+                    globals()[name] = names[name]
+                    return names[name]
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return __all__

@@ -1,0 +1,109 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+// fault_tolerance._core. Only StartChild's child may build a network or draw a random stream: what
+// this process did to ns-3's global state, every later run would inherit.
+
+#include "ft-child.h"
+#include "ft-programs.h"
+
+#include "ns3/ft-electorate.h"
+#include "ns3/ft-error.h"
+#include "ns3/ft-text.h"
+#include "ns3/ft-topology.h"
+
+#include <dlfcn.h>
+#include <pybind11/pybind11.h>
+#include <pybind11/stl.h>
+
+namespace py = pybind11;
+using namespace ns3::ft;
+using namespace ns3::ft::python;
+
+namespace
+{
+
+/** Files and messages may hold bytes that are not UTF-8. */
+py::object
+Decode(const std::string& text)
+{
+    return py::bytes(text).attr("decode")("utf-8", "replace");
+}
+
+void
+BindGraph(py::module_& module)
+{
+    py::class_<Vertex>(module, "Vertex")
+        .def_property_readonly("id", [](const Vertex& vertex) { return Decode(vertex.id); })
+        .def_property_readonly("label", [](const Vertex& vertex) { return Decode(vertex.label); })
+        .def_property_readonly("coordinates", [](const Vertex& vertex) {
+            const auto& at = vertex.coordinates;
+            return at ? std::optional(std::pair(at->latitude, at->longitude)) : std::nullopt;
+        });
+    py::class_<Edge>(module, "Edge")
+        .def_readonly("a", &Edge::a)
+        .def_readonly("b", &Edge::b)
+        .def_readonly("bits_per_second", &Edge::bitsPerSecond)
+        .def_property_readonly("delay_ns", [](const Edge& edge) {
+            return edge.delay ? std::optional(edge.delay->count()) : std::nullopt;
+        });
+    py::class_<Graph>(module, "Graph")
+        .def("vertices", &Graph::GetVertices, py::return_value_policy::copy)
+        .def("edges", &Graph::GetEdges, py::return_value_policy::copy)
+        .def("largest_piece", &Graph::GetLargestPiece)
+        .def("election_ids", &GetElectionIds);
+    module.def("load_topology", [](const std::string& source) { return LoadTopology(source); });
+}
+
+void
+BindRuns(py::module_& module)
+{
+    py::enum_<Program>(module, "Program")
+        .value("FEDERATION", Program::FEDERATION)
+        .value("CONSENSUS", Program::CONSENSUS)
+        .value("ELECTION", Program::ELECTION);
+    py::class_<TraceSource>(module, "TraceSource")
+        .def_readonly("type", &TraceSource::type)
+        .def_readonly("name", &TraceSource::name)
+        .def_readonly("help", &TraceSource::help)
+        .def_readonly("fields", &TraceSource::fields);
+    py::class_<Tap>(module, "Tap").def(py::init([](const TraceSource& source, bool reacts) {
+        return Tap{source.type, source.name, reacts};
+    }));
+    module.def("options", &ListOptions);
+    module.def("attributes", &ListAttributes);
+    module.def("trace_sources", &ListTraceSources);
+    module.def(
+        "start",
+        [](Program program,
+           const std::vector<std::string>& arguments,
+           const std::vector<Tap>& taps,
+           int socket,
+           int log) { return StartChild(socket, log, [&] { Run(program, arguments, taps); }); });
+}
+
+} // namespace
+
+PYBIND11_MODULE(_core, module)
+{
+    // NOLINTNEXTLINE(performance-unnecessary-value-param): pybind11 fixes the signature
+    py::register_local_exception_translator([](std::exception_ptr thrown) {
+        try
+        {
+            std::rethrow_exception(thrown);
+        }
+        catch (const InputError& error)
+        {
+            PyErr_SetObject(py::module_::import("fault_tolerance.errors").attr("InputError").ptr(),
+                            Decode(error.what()).ptr());
+        }
+    });
+    BindGraph(module);
+    BindRuns(module);
+    module.def("read_text_file",
+               [](const std::string& path) { return py::bytes(ReadTextFile(path)); });
+    module.def("library_path", [] {
+        Dl_info library{};
+        dladdr(reinterpret_cast<void*>(&LoadTopology), &library);
+        return py::bytes(library.dli_fname);
+    });
+}

@@ -1,0 +1,177 @@
+# SPDX-License-Identifier: GPL-2.0-only
+"""Runs a plan. Each simulation is a process of its own, so the executor's threads only wait."""
+
+from __future__ import annotations
+
+import fcntl
+import os
+import sys
+import threading
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from concurrent.futures import Future, ThreadPoolExecutor, as_completed
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+
+from ..child import Child
+from ..errors import InputError, SimulationError
+from ..experiment import Experiment
+from ..results import Result, ResultError
+from ..values import to_text
+from .plan import Grid, Plan, Point, list_seeds
+from .tables import COLUMNS, Campaign, Outcome
+
+Measure = Callable[[Result], Mapping[str, float]]
+
+
+def sweep(
+    experiment: Experiment,
+    vary: Grid | None = None,
+    *,
+    out: str | os.PathLike[str],
+    seeds: int | Iterable[int] = 10,
+    jobs: int | None = None,
+    confidence: float = 0.95,
+    measure: Measure | None = None,
+    time_limit: float | None = None,
+    progress: bool = True,
+) -> Campaign:
+    """Runs each combination of values with each seed, except those that out holds already.
+
+    A seed is an RngRun, and a count stands for 1 and up. jobs is one for each core by default.
+    measure adds metrics of your own. A run that takes more than time_limit seconds is an error.
+    """
+    jobs = len(os.sched_getaffinity(0)) if jobs is None else jobs
+    if not isinstance(experiment, Experiment):
+        raise InputError(f"{experiment!r} is not a Federation, a Consensus or an Election")
+    if not isinstance(jobs, int) or jobs < 1:
+        raise InputError(f"jobs: {jobs!r} is not 1 or more")
+    if not 0 < confidence < 1:
+        raise InputError(f"confidence: {confidence} is not between 0 and 1")
+    if time_limit is not None and not 0 < time_limit < 1e9:
+        raise InputError(f"time limit: {time_limit} is not between 0 and 1e9 seconds")
+    if not to_text(out):
+        raise InputError("out: the folder's name is empty")
+    folder = Path(to_text(out)).resolve()
+    seed_list = list_seeds(seeds)
+    plan = Plan(experiment, {} if vary is None else vary, len(seed_list), folder)
+    with _locked(folder):
+        points = plan.make_points()
+        runner = _Runner(experiment, plan, measure, time_limit)
+        outcomes = runner.run_all(points, seed_list, jobs, progress)
+        campaign = Campaign(folder, plan.parameters, outcomes, confidence)
+        campaign.write()
+    return campaign
+
+
+@contextmanager
+def _locked(folder: Path) -> Iterator[None]:
+    with ExitStack() as stack:
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            lock = stack.enter_context((folder / ".lock").open("w"))
+        except OSError as error:
+            raise InputError(f"{folder}: cannot be written: {error.strerror}") from error
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise InputError(f"{folder}: another campaign is running there") from None
+        except OSError:
+            pass  # Some cluster file systems have no locks.
+        yield
+
+
+class _Runner:
+    def __init__(
+        self, experiment: Experiment, plan: Plan, measure: Measure | None, time_limit: float | None
+    ) -> None:
+        self._program = experiment.program
+        self._plan = plan
+        self._measure = measure
+        self._time_limit = time_limit
+        self._children: set[Child] = set()
+        self._stopped = False
+        self._lock = threading.Lock()
+        self._measuring = threading.Lock()
+
+    def run_all(
+        self, points: list[Point], seeds: list[int], jobs: int, progress: bool
+    ) -> list[tuple[Point, dict[int, Outcome]]]:
+        # Points with the same settings share their runs.
+        distinct = {(point.folder, point.error): point for point in points}
+        futures: dict[tuple[Path, str, int], Future[Outcome]] = {}
+        with ThreadPoolExecutor(jobs) as executor:
+            try:
+                # Seed by seed, so that slow points are spread out and the estimate of time holds.
+                for seed in seeds:
+                    for key, point in distinct.items():
+                        futures[(*key, seed)] = executor.submit(self._obtain, point, seed)
+                _await(list(futures.values()), progress)
+            finally:
+                executor.shutdown(wait=False, cancel_futures=True)
+                self._stop()
+        return [(p, {s: futures[p.folder, p.error, s].result() for s in seeds}) for p in points]
+
+    def _stop(self) -> None:
+        with self._lock:
+            self._stopped = True
+            for child in self._children:
+                child.cancel()
+
+    def _obtain(self, point: Point, seed: int) -> Outcome:
+        if point.error:
+            return Outcome("error", point.error)
+        folder = point.folder / str(seed)
+        # A run publishes its summary last, and in one step: it is the only record of progress.
+        with suppress(ResultError):
+            result = Result(folder)
+            if result.complete and all((folder / f).exists() for f in result.summary["files"]):
+                return self._judge(result, reused=True)
+        try:
+            self._simulate([*point.arguments, f"--RngRun={seed}", f"--out={folder}"])
+        except (InputError, SimulationError) as error:
+            return Outcome("error", self._plan.store.explain(str(error)))
+        return self._judge(Result(folder), reused=False)
+
+    def _simulate(self, arguments: list[str]) -> None:
+        child = Child()
+        with self._lock:
+            self._children.add(child)
+            if self._stopped:
+                child.cancel()
+        try:
+            child.run(self._program, arguments, time_limit=self._time_limit)
+        finally:
+            with self._lock:
+                self._children.remove(child)
+
+    def _judge(self, result: Result, *, reused: bool) -> Outcome:
+        metrics = dict(result.metrics)
+        if self._measure:
+            try:
+                with self._measuring:
+                    own = {str(k): float(v) for k, v in self._measure(result).items()}
+                if taken := own.keys() & {*COLUMNS, *self._plan.parameters}:
+                    raise ValueError(f"{min(taken)} is a column already")
+            except Exception as error:
+                return Outcome("error", f"measure: {error!r}", result.folder, reused=reused)
+            metrics |= own
+        broken = [
+            f"{name}: {found['witness']}"
+            for name, found in result.summary["properties"].items()
+            if found["promised"] and found["verdict"] == "failed"
+        ]
+        return Outcome(result.verdict, "; ".join(broken), result.folder, metrics, reused)
+
+
+def _await(futures: list[Future[Outcome]], progress: bool) -> None:
+    from tqdm import tqdm  # type: ignore[import]
+
+    failed = 0
+    # In a log, each update stays.
+    pause = 0.2 if sys.stderr.isatty() else 5
+    with tqdm(total=len(futures), unit="run", mininterval=pause, disable=not progress) as bar:
+        for future in as_completed(futures):
+            if future.result().failed:
+                failed += 1
+                bar.set_postfix(failed=failed, refresh=False)
+            bar.update()

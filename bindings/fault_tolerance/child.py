@@ -1,0 +1,97 @@
+# SPDX-License-Identifier: GPL-2.0-only
+"""A run's process: starts it, passes its events to callbacks, and says why it ended."""
+
+import json
+import os
+import signal
+import socket
+import sys
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import Any
+
+from ._extension import core
+from .errors import InputError, SimulationError
+
+Handler = Callable[[list[Any]], bytes | None]
+"""Takes an event's fields. If its tap reacts, it gives a fault schedule, which may be empty."""
+
+_BAD_INPUT = 1
+
+
+class Child:
+    """One simulation in a fork of this process. It never outlives run()."""
+
+    def __init__(self) -> None:
+        self._socket, self._far_end = socket.socketpair()
+
+    def cancel(self) -> None:
+        """From any thread: has run() kill the process, and raise."""
+        with suppress(OSError):
+            self._socket.shutdown(socket.SHUT_RDWR)
+
+    def run(
+        self,
+        program: core.Program,
+        arguments: Sequence[str],
+        taps: Sequence[tuple[core.Tap, Handler]] = (),
+        time_limit: float | None = None,
+    ) -> str:
+        """Gives the text of the report. The limit is on the seconds between two events."""
+        with self._socket, self._far_end, open(os.memfd_create("log"), "rb") as log:
+            self._socket.settimeout(time_limit)
+            self._far_end.setblocking(True)
+            try:
+                flags = [os.fsencode(argument) for argument in arguments]
+            except UnicodeError as error:
+                raise InputError(str(error)) from None
+            ends = self._far_end.fileno(), log.fileno()
+            pid = core.start(program, flags, [tap for tap, _ in taps], *ends)
+            try:
+                self._far_end.close()
+                report = self._listen([handler for _, handler in taps], time_limit)
+            finally:
+                status = _reap(pid)
+            log.seek(0)
+            output = log.read().decode(errors="replace")
+        if report is None:
+            raise _explain(status, output)
+        if output:
+            print(output, end="", file=sys.stderr)
+        return report
+
+    def _listen(self, handlers: Sequence[Handler], time_limit: float | None) -> str | None:
+        with self._socket.makefile("rb") as lines:
+            while True:
+                try:
+                    line = lines.readline()
+                except TimeoutError:
+                    raise SimulationError(f"past the time limit of {time_limit:g} s") from None
+                except ConnectionError:
+                    return None
+                if not line.endswith(b"\n"):
+                    return None
+                message = json.loads(line.decode())
+                if isinstance(message, str):
+                    return message
+                if (answer := handlers[message[0]](message[1:])) is not None:
+                    with suppress(ConnectionError):
+                        self._socket.sendall(answer + b"\0", socket.MSG_NOSIGNAL)
+
+
+def _reap(pid: int) -> int | None:
+    """A process that has closed its socket is exiting already, so the kill leaves its status."""
+    # Where SIGCHLD is ignored, the system has taken the process and its status.
+    with suppress(ProcessLookupError, ChildProcessError):
+        os.kill(pid, signal.SIGKILL)
+        return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+    return None
+
+
+def _explain(status: int | None, output: str) -> Exception:
+    _, found, cause = ("\n" + output).rpartition("\nerror: ")
+    if found and status in (_BAD_INPUT, None):
+        return InputError(cause.strip())
+    ending = signal.strsignal(-status) if status and status < 0 else f"exit status {status}"
+    last_words = " ".join(output.strip().splitlines()[-3:])
+    return SimulationError(f"the run's process ended ({ending}) {last_words}".strip())

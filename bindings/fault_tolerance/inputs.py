@@ -1,0 +1,148 @@
+# SPDX-License-Identifier: GPL-2.0-only
+"""Graphs and tables as the files that the programs read, so that one set of readers checks both."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from . import faults
+from ._extension import core
+from .errors import InputError
+from .graphs import NodeNumbers, is_graph, is_number, to_graphml
+from .values import is_frame, to_csv, to_rows, to_text
+
+TABLES = {
+    "faults": faults.COLUMNS,
+    "values": ("time", "node", "value"),
+    "mistakes": ("time", "observer", "subject", "length"),
+}
+FILE_OPTIONS = {"topology", "rtt", *TABLES}
+_HOST_ACTIONS = {"crash", "recover", "pause", "devicecrash"}
+
+
+class Store:
+    """Input files in a folder, each under the digest of its contents."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._origins: dict[str, tuple[str, Sequence[str]]] = {}
+
+    def put(self, name: str, contents: bytes, origin: str, places: Sequence[str] = ()) -> str:
+        """Gives the file's path. The origin, and the place of each line, are for messages."""
+        path = self._folder / digest(contents) / name
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            if not path.exists() or path.read_bytes() != contents:
+                draft = path.with_name(f".{os.urandom(8).hex()}")
+                draft.write_bytes(contents)
+                draft.replace(path)
+        except OSError as error:
+            raise InputError(f"{self._folder}: cannot be written: {error.strerror}") from error
+        self._origins[str(path)] = origin, places
+        return str(path)
+
+    def explain(self, message: str) -> str:
+        """A message of the readers, with the user's row or edge in place of a file and its line."""
+        for path, (origin, places) in self._origins.items():
+            if path in message:
+                message = re.sub(rf"--\w+={re.escape(path)}: (?={re.escape(path)})", "", message)
+                message = name_lines(message, path, origin, places)
+        return message
+
+
+def digest(contents: bytes) -> str:
+    """80 bits of a hash, as a name for a folder."""
+    from hashlib import sha256
+
+    return sha256(contents).hexdigest()[:20]
+
+
+def name_lines(message: str, file: str, origin: str, places: Sequence[str]) -> str:
+    """Replaces each "file:line" in a message."""
+
+    def name(found: re.Match[str]) -> str:
+        line = int(found[2] or 0)
+        return origin + (f", {places[line - 1]}" if 0 < line <= len(places) else found[1] or "")
+
+    return re.sub(rf"{re.escape(file)}(:(\d+))?", name, message)
+
+
+def row_places(table: bytes) -> list[str]:
+    """What each line of a table from to_csv holds."""
+    return ["the columns", *(f"row {n}" for n in range(table.count(b"\n") - 1))]
+
+
+class Inputs:
+    """One set of options, as text."""
+
+    def __init__(self, program: core.Program, options: Mapping[str, Any], store: Store) -> None:
+        self._options = options
+        self._store = store
+        self._election = program == core.Program.ELECTION
+        self._default_topology = next(d for n, d, _ in core.options(program) if n == "topology")
+        self.texts: dict[str, str] = {}
+        # Tables come last, because they may name the topology's nodes.
+        for name in sorted(options, key=lambda name: name in TABLES):
+            try:
+                self.texts[name] = self._convert(name, options[name])
+            except InputError as error:
+                raise InputError(f"{name}: {store.explain(str(error))}") from None
+
+    def _convert(self, name: str, value: Any) -> str:
+        if name not in FILE_OPTIONS or isinstance(value, str | bytes | os.PathLike):
+            return to_text(value)
+        if name in TABLES:
+            table = self.to_table(name, value)
+            return self._store.put(f"{name}.csv", table, name, row_places(table))
+        if name == "rtt" and is_frame(value):
+            cells = value.astype(object).where(value.notna(), None).itertuples()
+            table = to_csv(["site", *value.columns], cells)
+            return self._store.put("rtt.csv", table, name, row_places(table))
+        if name == "topology" and is_graph(value):
+            contents, places = to_graphml(value)
+            return self._store.put("graph.graphml", contents, name, places)
+        wanted = "a DataFrame" if name == "rtt" else "a generator or a networkx graph"
+        raise InputError(f"a {type(value).__name__} is not a file, {wanted}")
+
+    def to_table(self, name: str, table: object) -> bytes:
+        """The CSV of faults, values or mistakes, with numbers in place of the names of nodes."""
+        columns = TABLES[name]
+        rows = to_rows(table, columns)
+        for number, row in enumerate(rows):
+            action = re.sub("[-_ ]", "", str(row.get("action")).lower())
+            if name == "mistakes" or (action in _HOST_ACTIONS and not self._election):
+                continue
+            for column in {"target", "peer", "node"} & row.keys() & set(columns):
+                try:
+                    row[column] = self._number(row[column])
+                except InputError as error:
+                    raise InputError(f"row {number}: {column}: {error}") from None
+        return to_csv(columns, ([row.get(column) for column in columns] for row in rows))
+
+    def _number(self, node: object) -> object:
+        if node is None or node == "" or node != node:
+            return None
+        # A graph's own numeric names go first, whatever their order.
+        by_name = is_graph(self._options.get("topology")) and self.numbers.has_numeric_ids
+        return node if is_number(node) and not by_name else self.numbers.find(node)
+
+    @cached_property
+    def numbers(self) -> NodeNumbers:
+        """The topology's nodes."""
+        if "rtt" in self.texts:
+            raise InputError("with rtt, a domain is given by its number")
+        return NodeNumbers(
+            self.texts.get("topology", self._default_topology),
+            election=self._election,
+            largest=self.texts.get("largest", "").lower() in ("true", "1"),
+        )
+
+
+def to_arguments(texts: Mapping[str, str]) -> list[str]:
+    """The flags of a program."""
+    return [f"--{name}={text}" for name, text in texts.items()]
