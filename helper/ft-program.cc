@@ -8,6 +8,8 @@
 #include "ns3/ft-text.h"
 #include "ns3/ft-time.h"
 #include "ns3/global-value.h"
+#include "ns3/scheduler.h"
+#include "ns3/simulator-impl.h"
 #include "ns3/simulator.h"
 #include "ns3/string.h"
 
@@ -28,6 +30,29 @@ FindAttribute(const std::string& fullName)
     TypeId::LookupByName(fullName.substr(0, split))
         .LookupAttributeByName(fullName.substr(split + 2), &attribute);
     return attribute;
+}
+
+void
+SetGlobal(const std::string& name, std::string text)
+{
+    if (name == "RngRun" || name == "RngSeed")
+    {
+        // The generator aborts on a seed of 0, or one past its modulus.
+        text =
+            std::to_string(name == "RngSeed" ? ParseCount(text, 1, 4294944442U) : ParseCount(text));
+    }
+    else if (name == "SchedulerType")
+    {
+        FindSubtype(text, Scheduler::GetTypeId());
+    }
+    else if (name == "SimulatorImplementationType")
+    {
+        FindSubtype(text, SimulatorImpl::GetTypeId());
+    }
+    if (!GlobalValue::BindFailSafe(name, StringValue(text)))
+    {
+        Refuse(Quote(text), " is not a value that ", name, " takes");
+    }
 }
 
 /** While it lives, an abort inside one of ns-3's parsers ends the program as bad input does. */
@@ -118,14 +143,11 @@ Flags::PassToNs3(const std::string& name, const std::string& text, const std::st
     {
         SetDefaultChecked(name, StringValue(text));
     }
-    else if (name == "RngRun" || name == "RngSeed")
+    else if (global)
     {
-        // The generator aborts on a seed of 0, or one past its modulus.
-        const bool seed = name == "RngSeed";
-        const uint32_t number = seed ? ParseCount(text, 1, 4294944442U) : ParseCount(text);
-        GlobalValue::Bind(name, StringValue(std::to_string(number)));
+        SetGlobal(name, text);
     }
-    else if (global || name.rfind("Print", 0) == 0 || name == "help" || name == "version")
+    else if (name.rfind("Print", 0) == 0 || name == "help" || name == "version")
     {
         m_commandLine.Parse({m_commandLine.GetName(), argument});
     }

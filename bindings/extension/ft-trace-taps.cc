@@ -200,6 +200,12 @@ ListTraceSources()
     for (uint16_t i = 0; i < TypeId::GetRegisteredN(); ++i)
     {
         const TypeId type = TypeId::GetRegistered(i);
+        // ns-3's other objects are out of reach, or register a signature that they do not have.
+        if (type.GetName().rfind("ns3::ft::", 0) != 0 && type.GetName() != "ns3::CsmaNetDevice" &&
+            type.GetName() != "ns3::PointToPointNetDevice")
+        {
+            continue;
+        }
         // A domain's own detector can be asked for by its type.
         const TypeId owner = type == DomainDetector::GetTypeId() ? type.GetParent() : type;
         for (std::size_t j = 0; j < owner.GetTraceSourceN(); ++j)

@@ -24,7 +24,7 @@ struct TraceSource
     std::vector<std::string> fields;
 };
 
-/** Those of every registered type. */
+/** Those of the module's objects, and of the wired devices. */
 std::vector<TraceSource> ListTraceSources();
 
 /** A trace source that Python listens to. */

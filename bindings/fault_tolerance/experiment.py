@@ -25,6 +25,8 @@ from .values import to_text
 if TYPE_CHECKING:
     import pandas as pd  # type: ignore[import]
 
+_ANSWER = "the callback's faults"
+
 
 class Run(Result):
     """A result, which prints as its program's report."""
@@ -150,7 +152,10 @@ class Experiment:
                 faults = listener.callback(Event(**dict(zip(names, fields, strict=True))))
                 if not listener.reacts:
                     return None
-                last_answer = b"" if faults is None else inputs.to_table("faults", faults)
+                try:
+                    last_answer = b"" if faults is None else inputs.to_table("faults", faults)
+                except InputError as error:
+                    raise InputError(f"{_ANSWER}: {error}") from None
                 return last_answer
 
             return handler
@@ -159,8 +164,8 @@ class Experiment:
         try:
             text = Child().run(self.program, to_arguments(inputs.texts | {"out": str(out)}), taps)
         except InputError as error:
-            answer = "the callback's faults"
-            error.args = (name_lines(store.explain(str(error)), answer, answer, row_places(last_answer)),)
+            message = store.explain(str(error))
+            error.args = (name_lines(message, _ANSWER, _ANSWER, row_places(last_answer)),)
             raise
         return Run(out, store.explain(text))
 

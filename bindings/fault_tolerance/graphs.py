@@ -29,7 +29,9 @@ def read_topology(source: str | os.PathLike[str]) -> nx.Graph:
     for name, vertex in zip(names, vertices, strict=True):
         graph.add_node(name, **({"label": vertex.label} if vertex.label else {}))
         if vertex.coordinates:
-            graph.nodes[name].update(zip(("latitude", "longitude"), vertex.coordinates, strict=True))
+            graph.nodes[name].update(
+                zip(("latitude", "longitude"), vertex.coordinates, strict=True)
+            )
     for edge in loaded.edges():
         fields: dict[str, float] = {}
         if edge.delay_ns is not None:

@@ -18,6 +18,60 @@ namespace ns3::ft
 namespace
 {
 
+/** Reads "ns3::Type[Name=value|Name=value]". ns-3's own reader crashes on a missing bracket. */
+Ptr<Object>
+ParseObject(const std::string& text, TypeId base)
+{
+    const std::size_t bracket = text.find('[');
+    const std::string type = text.substr(0, bracket);
+    ObjectFactory factory(FindSubtype(type, base).GetName());
+    if (type == "ns3::EmpiricalRandomVariable" || type == "ns3::DeterministicRandomVariable")
+    {
+        Refuse(type, " needs a table of values, which only C++ can give it");
+    }
+    if (bracket != std::string::npos && text.back() != ']')
+    {
+        Refuse(Quote(text), " does not end with ]");
+    }
+    std::istringstream parameters(
+        bracket == std::string::npos ? "" : text.substr(bracket + 1, text.size() - bracket - 2));
+    for (std::string parameter; std::getline(parameters, parameter, '|');)
+    {
+        const std::size_t equals = parameter.find('=');
+        if (equals == std::string::npos)
+        {
+            Refuse(Quote(parameter), " is not like Name=value");
+        }
+        const std::string name(Trim(std::string_view(parameter).substr(0, equals)));
+        At(name, [&] { SetChecked(factory, name, StringValue(parameter.substr(equals + 1))); });
+    }
+    return factory.Create();
+}
+
+/** ns-3's own parsers abort on a bad time, and wrap a negative count around. */
+Ptr<AttributeValue>
+Parse(const AttributeChecker& checker, const std::string& text)
+{
+    const std::string kind = checker.GetValueTypeName();
+    if (kind == "ns3::TimeValue")
+    {
+        return Create<TimeValue>(ToTime(ParseTime(text)));
+    }
+    if (kind == "ns3::UintegerValue")
+    {
+        return Create<UintegerValue>(ParseCount(text));
+    }
+    if (kind == "ns3::DoubleValue")
+    {
+        return Create<DoubleValue>(ParseNumber(text));
+    }
+    if (const auto* pointer = dynamic_cast<const PointerChecker*>(&checker))
+    {
+        return Create<PointerValue>(ParseObject(text, pointer->GetPointeeTypeId()));
+    }
+    return Create<StringValue>(text);
+}
+
 Ptr<AttributeValue>
 Validate(TypeId type, const std::string& name, const AttributeValue& value)
 {
@@ -27,31 +81,9 @@ Validate(TypeId type, const std::string& name, const AttributeValue& value)
         Refuse(type.GetName(), " has no attribute ", Quote(name));
     }
     const AttributeChecker& checker = *attribute.checker;
-    // ns-3's own parsers abort on a bad time, and wrap a negative count around.
     const auto* text = dynamic_cast<const StringValue*>(&value);
-    const std::string kind = text != nullptr ? checker.GetValueTypeName() : "";
-    Ptr<AttributeValue> valid;
-    if (kind == "ns3::TimeValue")
-    {
-        valid = checker.CreateValidValue(TimeValue(ToTime(ParseTime(text->Get()))));
-    }
-    else if (kind == "ns3::UintegerValue")
-    {
-        valid = checker.CreateValidValue(UintegerValue(ParseCount(text->Get())));
-    }
-    else if (kind == "ns3::DoubleValue")
-    {
-        valid = checker.CreateValidValue(DoubleValue(ParseNumber(text->Get())));
-    }
-    else
-    {
-        if (kind == "ns3::PointerValue")
-        {
-            FindSubtype(text->Get().substr(0, text->Get().find('[')),
-                        dynamic_cast<const PointerChecker&>(checker).GetPointeeTypeId());
-        }
-        valid = checker.CreateValidValue(value);
-    }
+    const Ptr<AttributeValue> valid =
+        checker.CreateValidValue(*(text != nullptr ? Parse(checker, text->Get()) : value.Copy()));
     if (!valid)
     {
         Refuse("the value is not what ",

@@ -15,9 +15,12 @@ from .runner import sweep
 from .tables import Campaign
 
 _PROGRAMS: dict[str, tuple[type[Experiment], list[str]]] = {
-    "federation": (Federation, ["*detection_time.mean_ns", "*mistake_duration.count", "*wan.bytes"]),
+    "federation": (
+        Federation,
+        ["*detection_time.mean_ns", "*mistake_duration.mean_ns", "*wan.bytes"],
+    ),
     "consensus": (Consensus, ["*_decision.mean_ns", "consensus.messages"]),
-    "election": (Election, ["last_episode.tree.*"]),
+    "election": (Election, ["last_episode.to_tree.*"]),
 }
 _PROBLEMS_SHOWN = 10
 
