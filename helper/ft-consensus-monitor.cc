@@ -23,7 +23,8 @@ ConsensusMonitor::ConsensusMonitor(Ptr<Federation> federation,
       m_algorithm(algorithm),
       m_terms(algorithm->GetTerms(hosts.size)),
       m_detectorClass(detectorClass),
-      m_checker(hosts, federation->GetGroundTruth())
+      m_checker(hosts, federation->GetGroundTruth()),
+      m_recorder(m_applications.at(0)->GetRecordedInstance(), algorithm)
 {
     using Self = ConsensusMonitor;
     for (const auto& application : m_applications)
@@ -31,6 +32,8 @@ ConsensusMonitor::ConsensusMonitor(Ptr<Federation> federation,
         application->TraceConnectWithoutContext("Propose", MakeCallback(&Self::OnPropose, this));
         application->TraceConnectWithoutContext("Decide", MakeCallback(&Self::OnDecide, this));
         application->TraceConnectWithoutContext("Step", MakeCallback(&Self::OnStep, this));
+        application->TraceConnectWithoutContext("Send", MakeCallback(&Self::OnSend, this));
+        application->TraceConnectWithoutContext("Receive", MakeCallback(&Self::OnReceive, this));
         application->GetHost().TraceConnectWithoutContext("Crash",
                                                           MakeCallback(&Self::OnCrash, this));
     }
@@ -51,6 +54,7 @@ void
 ConsensusMonitor::OnDecide(HostId host, const Decision& decision)
 {
     m_lastProgress = TrueNow();
+    m_recorder.OnReached(decision.instance + 1);
     m_checker.OnDecide(host, decision.instance, decision.value, decision.rounds, m_lastProgress);
     if (EventLog* log = m_federation->GetEventLog())
     {
@@ -59,11 +63,28 @@ ConsensusMonitor::OnDecide(HostId host, const Decision& decision)
 }
 
 void
-ConsensusMonitor::OnStep(HostId /*host*/,
-                         uint64_t /*instance*/,
-                         const ConsensusMessage& /*message*/)
+ConsensusMonitor::OnStep(HostId /*host*/, uint64_t instance, const ConsensusMessage& /*message*/)
 {
     m_lastProgress = TrueNow();
+    m_recorder.OnReached(instance);
+}
+
+void
+ConsensusMonitor::OnSend(HostId sender, HostId receiver, std::string_view message)
+{
+    if (m_federation->GetEventLog() != nullptr)
+    {
+        m_recorder.OnMessage(false, sender, receiver, message);
+    }
+}
+
+void
+ConsensusMonitor::OnReceive(HostId sender, HostId receiver, std::string_view message)
+{
+    if (m_federation->GetEventLog() != nullptr)
+    {
+        m_recorder.OnMessage(true, sender, receiver, message);
+    }
 }
 
 void
@@ -293,6 +314,10 @@ ConsensusMonitor::AddTo(Report& report, uint64_t planned) const
     AddAttributes(report.settings, *m_algorithm);
     AddAttributes(report.settings, *m_applications[0]);
     AddMetrics(report, suffix);
+    if (!another && m_federation->GetEventLog() != nullptr)
+    {
+        m_recorder.AddTo(report);
+    }
 }
 
 void

@@ -6,6 +6,7 @@
 #include "ns3/ft-consensus-application.h"
 #include "ns3/ft-consensus-checker.h"
 #include "ns3/ft-federation.h"
+#include "ns3/ft-message-recorder.h"
 
 namespace ns3::ft
 {
@@ -36,6 +37,8 @@ class ConsensusMonitor
     void OnPropose(HostId host, uint64_t instance, const std::string& value);
     void OnDecide(HostId host, const Decision& decision);
     void OnStep(HostId host, uint64_t instance, const ConsensusMessage& message);
+    void OnSend(HostId sender, HostId receiver, std::string_view message);
+    void OnReceive(HostId sender, HostId receiver, std::string_view message);
     void OnCrash(HostId host, Incarnation ended, CrashCause cause);
 
     Property JudgeAgreement(const Report& report) const;
@@ -54,6 +57,7 @@ class ConsensusMonitor
     ConsensusTerms m_terms;
     DetectorClass m_detectorClass;
     ConsensusChecker m_checker;
+    MessageRecorder m_recorder;
     Nanos m_lastProgress{};
 };
 

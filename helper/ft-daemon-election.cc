@@ -39,7 +39,7 @@ class DaemonRun
     {
         if (!m_plan.out.empty())
         {
-            m_monitor.WriteTo(m_plan.out);
+            m_monitor.WriteTo(m_plan.out, m_graph);
         }
         m_monitor.OnFault("start");
         for (uint32_t node = 0; node < m_ids.size(); ++node)

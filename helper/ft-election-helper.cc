@@ -100,7 +100,9 @@ ElectionHelper::Install(const Graph& graph, double loss) const
         wan->SetLinkLoss(edge.a, edge.b, loss);
         wan->SetLinkLoss(edge.b, edge.a, loss);
     }
-    return Install(graph.GetName(), wan, GetElectionIds(graph), ListDevices(*wan));
+    const auto election = Install(graph.GetName(), wan, GetElectionIds(graph), ListDevices(*wan));
+    election->m_vertices = graph.GetVertices();
+    return election;
 }
 
 Ptr<Election>
@@ -145,7 +147,12 @@ ElectionHelper::InstallOnRouters(Ptr<FederatedNetwork> network) const
     }
     std::vector<ElectionId> ids(wan->GetVertexCount());
     std::iota(ids.begin(), ids.end(), 0);
-    return Install("routers", wan, ids, ListDevices(*wan));
+    const auto election = Install("routers", wan, ids, ListDevices(*wan));
+    if (network->GetGraph() != nullptr)
+    {
+        election->m_vertices = network->GetGraph()->GetVertices();
+    }
+    return election;
 }
 
 Ptr<Election>

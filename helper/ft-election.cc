@@ -7,6 +7,7 @@
 #include "ns3/ft-beacon-wire.h"
 #include "ns3/ft-compat.h"
 #include "ns3/ft-error.h"
+#include "ns3/ft-result-tables.h"
 #include "ns3/ft-text.h"
 #include "ns3/mobility-model.h"
 #include "ns3/string.h"
@@ -386,7 +387,7 @@ Election::OnWanChange()
 void
 Election::WriteTo(const std::string& folder)
 {
-    m_monitor->WriteTo(folder);
+    m_monitor->WriteTo(folder, DescribeWan(*m_targets.wan, m_vertices));
 }
 
 void

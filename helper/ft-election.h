@@ -31,7 +31,7 @@ class Election : public Object
     void DropSuspects();
     /** Tells the monitor of a change that it cannot see, such as a radio that has moved. */
     void Disturb(const std::string& cause);
-    /** Has the run write events.csv, tree.dot and summary.json. Call it before. */
+    /** Has the run write its result folder. Call it before. */
     void WriteTo(const std::string& folder);
     /** Sets further settings for the summary to list. */
     void Note(const Settings& settings);
@@ -72,6 +72,7 @@ class Election : public Object
     void OnWanChange();
 
     std::string m_name;
+    std::vector<Vertex> m_vertices; //!< empty unless the network was built from a graph
     std::shared_ptr<const ElectionRule> m_rule;
     std::vector<Ptr<ElectionAgent>> m_agents;
     std::shared_ptr<const IdIndex> m_index;

@@ -8,6 +8,8 @@
 #include "ns3/ft-rotating-core.h"
 #include "ns3/uinteger.h"
 
+#include <array>
+
 namespace ns3::ft
 {
 
@@ -28,6 +30,12 @@ ConsensusTerms
 ConsensusAlgorithm::GetTerms(uint32_t size) const
 {
     return {true, size - 1, size - 1};
+}
+
+std::string
+ConsensusAlgorithm::NameKind(uint8_t kind) const
+{
+    return "kind " + std::to_string(kind);
 }
 
 TypeId
@@ -59,6 +67,13 @@ ChandraTouegConsensus::GetTerms(uint32_t size) const
     return {false, (size - 1) / 2, size / 2};
 }
 
+std::string
+ChandraTouegConsensus::NameKind(uint8_t kind) const
+{
+    constexpr std::array NAMES{"estimate", "proposal", "ack", "nack", "abort"};
+    return kind < NAMES.size() ? NAMES.at(kind) : ConsensusAlgorithm::NameKind(kind);
+}
+
 TypeId
 RotatingConsensus::GetTypeId()
 {
@@ -80,6 +95,12 @@ RotatingConsensus::GetTerms(uint32_t size) const
 {
     // Every host coordinates in every instance, so it gains nothing to put the central ones first.
     return {true, size - 1, 0};
+}
+
+std::string
+RotatingConsensus::NameKind(uint8_t /*kind*/) const
+{
+    return "estimate";
 }
 
 TypeId
@@ -110,6 +131,12 @@ QuorumConsensus::GetTerms(uint32_t size) const
 {
     const uint32_t borne = std::min(m_crashesBorne, size - 1);
     return {true, borne, borne};
+}
+
+std::string
+QuorumConsensus::NameKind(uint8_t kind) const
+{
+    return kind == QuorumCore::ESTIMATE ? "estimate" : "echo";
 }
 
 } // namespace ns3::ft

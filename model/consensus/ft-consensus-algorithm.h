@@ -34,6 +34,8 @@ class ConsensusAlgorithm : public Object
     virtual std::unique_ptr<ConsensusCore> CreateCore(uint32_t size) const = 0;
     /** By default: a perfect detector, and all crashes but one. */
     virtual ConsensusTerms GetTerms(uint32_t size) const;
+    /** What messages.csv calls a kind of message; by default "kind 3" and the like. */
+    virtual std::string NameKind(uint8_t kind) const;
 };
 
 /** Makes a ChandraTouegCore. */
@@ -43,6 +45,7 @@ class ChandraTouegConsensus : public ConsensusAlgorithm
     static TypeId GetTypeId();
     std::unique_ptr<ConsensusCore> CreateCore(uint32_t size) const override;
     ConsensusTerms GetTerms(uint32_t size) const override;
+    std::string NameKind(uint8_t kind) const override;
 
   private:
     bool m_waits = true;
@@ -55,6 +58,7 @@ class RotatingConsensus : public ConsensusAlgorithm
     static TypeId GetTypeId();
     std::unique_ptr<ConsensusCore> CreateCore(uint32_t size) const override;
     ConsensusTerms GetTerms(uint32_t size) const override;
+    std::string NameKind(uint8_t kind) const override;
 };
 
 /** Makes a QuorumCore. */
@@ -64,6 +68,7 @@ class QuorumConsensus : public ConsensusAlgorithm
     static TypeId GetTypeId();
     std::unique_ptr<ConsensusCore> CreateCore(uint32_t size) const override;
     ConsensusTerms GetTerms(uint32_t size) const override;
+    std::string NameKind(uint8_t kind) const override;
 
   private:
     uint32_t m_crashesBorne = 0;

@@ -71,6 +71,11 @@ ConsensusApplication::GetTypeId()
                           UintegerValue(defaults.backlog),
                           MakeUintegerAccessor(&Self::m_backlog),
                           MakeUintegerChecker<uint32_t>(16))
+            .AddAttribute("RecordedInstance",
+                          "The instance whose messages go into messages.csv.",
+                          UintegerValue(0),
+                          MakeUintegerAccessor(&Self::m_recordedInstance),
+                          MakeUintegerChecker<uint32_t>())
             .AddTraceSource("Propose",
                             "The host proposed a value.",
                             MakeTraceSourceAccessor(&Self::m_proposeTrace),
@@ -83,6 +88,14 @@ ConsensusApplication::GetTypeId()
                             "The algorithm is about to send a message, to one host or to all.",
                             MakeTraceSourceAccessor(&Self::m_stepTrace),
                             "ns3::ft::ConsensusApplication::StepCallback")
+            .AddTraceSource("Send",
+                            "A message or a decision goes to the reliable link to one host.",
+                            MakeTraceSourceAccessor(&Self::m_sendTrace),
+                            "ns3::ft::ConsensusApplication::MessageCallback")
+            .AddTraceSource("Receive",
+                            "A reliable link delivers a message or a decision.",
+                            MakeTraceSourceAccessor(&Self::m_receiveTrace),
+                            "ns3::ft::ConsensusApplication::MessageCallback")
             .AddTraceSource("Tx",
                             "A datagram goes to UDP.",
                             MakeTraceSourceAccessor(&Self::m_txTrace),
@@ -159,6 +172,8 @@ ConsensusApplication::DoDispose()
     m_proposeTrace = {};
     m_decideTrace = {};
     m_stepTrace = {};
+    m_sendTrace = {};
+    m_receiveTrace = {};
     m_txTrace = {};
     HostApplication::DoDispose();
 }
@@ -229,9 +244,16 @@ ConsensusApplication::GetLinks() const
     return m_links;
 }
 
+uint64_t
+ConsensusApplication::GetRecordedInstance() const
+{
+    return m_recordedInstance;
+}
+
 void
 ConsensusApplication::OnMessage(HostId from, std::string_view message)
 {
+    m_receiveTrace(from, GetHost().GetId(), message);
     m_core->Receive(m_group.RankOf(from), message);
     Publish();
 }
@@ -253,6 +275,10 @@ ConsensusApplication::OnSuspicion(HostId /*host*/)
 void
 ConsensusApplication::Send(uint32_t rank, const Payload& message)
 {
+    if (IsRunning())
+    {
+        m_sendTrace(GetHost().GetId(), m_group[rank], *message);
+    }
     m_links.Send(m_group[rank], message);
 }
 

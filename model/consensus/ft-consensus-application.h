@@ -30,6 +30,8 @@ class ConsensusApplication : public HostApplication, private LinkListener, priva
     using DecideCallback = void (*)(HostId host, const Decision& decision);
     /** Signature of the Step trace source. */
     using StepCallback = void (*)(HostId host, uint64_t instance, const ConsensusMessage& message);
+    /** Signature of the Send and Receive trace sources. SequenceCore::ReadHeading reads it. */
+    using MessageCallback = void (*)(HostId sender, HostId receiver, std::string_view message);
     /** Signature of the Tx trace source. */
     using TxCallback = void (*)(HostId host, HostId to, Ptr<const Packet> payload);
 
@@ -51,6 +53,8 @@ class ConsensusApplication : public HostApplication, private LinkListener, priva
     /** The hosts in the order in which they coordinate, as this one last learnt it. */
     std::vector<HostId> GetCoordinators() const;
     const ReliableLinks& GetLinks() const;
+    /** For the monitor: the instance whose messages it records. */
+    uint64_t GetRecordedInstance() const;
 
   protected:
     void OnStart() override;
@@ -86,10 +90,13 @@ class ConsensusApplication : public HostApplication, private LinkListener, priva
     Time m_ackDelay;
     uint32_t m_burst = 0;
     uint32_t m_backlog = 0;
+    uint32_t m_recordedInstance = 0;
 
     TracedCallback<HostId, uint64_t, const std::string&> m_proposeTrace;
     TracedCallback<HostId, const Decision&> m_decideTrace;
     TracedCallback<HostId, uint64_t, const ConsensusMessage&> m_stepTrace;
+    TracedCallback<HostId, HostId, std::string_view> m_sendTrace;
+    TracedCallback<HostId, HostId, std::string_view> m_receiveTrace;
     TracedCallback<HostId, HostId, Ptr<const Packet>> m_txTrace;
 };
 

@@ -58,30 +58,39 @@ SequenceCore::Propose(std::string value)
     Settle();
 }
 
-void
-SequenceCore::Receive(uint32_t rank, std::string_view bytes)
+std::optional<SequenceCore::Heading>
+SequenceCore::ReadHeading(std::string_view bytes)
 {
     ByteReader reader(bytes);
     const uint64_t head = reader.TakeNumber();
-    const uint64_t slot = head / 2;
-    const uint64_t first = reader.TakeNumber();
-    const uint32_t round = reader.TakeNumber();
-    const uint32_t last = reader.TakeNumber();
-    if (reader.HasFailed())
+    Heading heading{head / 2, head % 2 == OUTCOME};
+    heading.subject = reader.TakeNumber();
+    heading.round = reader.TakeNumber();
+    heading.stamp = reader.TakeNumber();
+    heading.value = reader.GetRest();
+    return reader.HasFailed() ? std::nullopt : std::optional(heading);
+}
+
+void
+SequenceCore::Receive(uint32_t rank, std::string_view bytes)
+{
+    const auto heading = ReadHeading(bytes);
+    if (!heading)
     {
         return;
     }
-    if (head % 2 == OUTCOME)
+    const auto& [slot, isOutcome, subject, round, stamp, value] = *heading;
+    if (isOutcome)
     {
-        m_reaches[rank] = last > 0 ? Nanos(last * 1us) : NEVER;
+        m_reaches[rank] = stamp > 0 ? Nanos(stamp * 1us) : NEVER;
         if (slot >= m_slot || m_undelivered < m_instance)
         {
-            Conclude({slot, first, round, std::string(reader.GetRest())});
+            Conclude({slot, subject, round, std::string(value)});
         }
     }
     else if (slot == m_slot && IsVoter())
     {
-        Feed(rank, {static_cast<uint8_t>(first), round, last, std::string(reader.GetRest())});
+        Feed(rank, {static_cast<uint8_t>(subject), round, stamp, std::string(value)});
     }
     Settle();
 }

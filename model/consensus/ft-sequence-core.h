@@ -62,6 +62,20 @@ class SequenceCore : private ConsensusContext
         std::optional<uint32_t> adaptTo{};
     };
 
+    /** What comes before the value in a message. */
+    struct Heading
+    {
+        uint64_t slot = 0;
+        bool isOutcome = false;
+        uint64_t subject = 0; //!< an outcome's instance, or else the kind
+        uint32_t round = 0;
+        uint32_t stamp = 0; //!< in an outcome, the sender's reach in microseconds
+        std::string_view value{};
+    };
+
+    /** Nothing if the bytes are too few. */
+    static std::optional<Heading> ReadHeading(std::string_view bytes);
+
     SequenceCore(Setup setup, SequenceLinks& links);
 
     /** The first instance for which this host has neither a proposal nor a decision. */

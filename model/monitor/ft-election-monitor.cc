@@ -3,6 +3,7 @@
 #include "ft-election-monitor.h"
 
 #include "ns3/ft-error.h"
+#include "ns3/ft-result-tables.h"
 #include "ns3/ft-text.h"
 
 #include <algorithm>
@@ -33,7 +34,7 @@ ElectionMonitor::ElectionMonitor(std::vector<ElectionId> ids, std::function<Effo
 }
 
 void
-ElectionMonitor::WriteTo(const std::string& folder)
+ElectionMonitor::WriteTo(const std::string& folder, const Graph& graph)
 {
     if (m_folder || m_meter().time > Nanos(0))
     {
@@ -41,6 +42,8 @@ ElectionMonitor::WriteTo(const std::string& folder)
     }
     m_folder.emplace(folder);
     m_log.emplace(m_folder->GetStagingPath() + "/events.csv");
+    m_progress.emplace(m_folder->GetStagingPath() + "/convergence.csv");
+    WriteTopology(m_folder->GetStagingPath(), graph, m_ids);
 }
 
 void
@@ -102,6 +105,10 @@ ElectionMonitor::SetTruth(std::shared_ptr<const Electorate> truth)
     }
     episode.toLeaders = m_wrongLeaders == 0 ? std::optional(Effort()) : std::nullopt;
     episode.toTree = m_wrong == 0 ? std::optional(Effort()) : std::nullopt;
+    if (m_progress)
+    {
+        m_progress->StartEpisode({episode.start.time, m_wrongLeaders, m_wrong});
+    }
 }
 
 void
@@ -122,6 +129,11 @@ ElectionMonitor::OnOutput(uint32_t node, const Standing& standing, bool start)
     if (judged)
     {
         Count(node, hadRightLeader, wasRight);
+    }
+    if (judged && m_progress &&
+        (wasRight != IsRight(node) || hadRightLeader != HasRightLeader(node)))
+    {
+        m_progress->Update({m_meter().time, m_wrongLeaders, m_wrong});
     }
 }
 
@@ -300,12 +312,14 @@ ElectionMonitor::Judge(ElectionReport& report) const
 void
 ElectionMonitor::Finish(const ElectionReport& report)
 {
-    if (!m_folder || !m_log)
+    if (!m_folder || !m_log || !m_progress)
     {
         return;
     }
     m_log->Close();
     m_log.reset();
+    m_progress->Close();
+    m_progress.reset();
     const std::string path = m_folder->GetStagingPath() + "/tree.dot";
     std::ofstream dot(path);
     report.WriteDot(dot);

@@ -3,8 +3,10 @@
 #ifndef FT_ELECTION_MONITOR_H
 #define FT_ELECTION_MONITOR_H
 
+#include "ns3/ft-convergence-log.h"
 #include "ns3/ft-election-report.h"
 #include "ns3/ft-event-log.h"
+#include "ns3/ft-graph.h"
 #include "ns3/ft-result-folder.h"
 
 namespace ns3::ft
@@ -22,8 +24,8 @@ class ElectionMonitor
     /** The meter gives the effort so far. */
     ElectionMonitor(std::vector<ElectionId> ids, std::function<Effort()> meter);
 
-    /** Has Finish write events.csv, tree.dot and summary.json. Call it before any output. */
-    void WriteTo(const std::string& folder);
+    /** Has Finish publish the run's files, with this topology. Call it before any output. */
+    void WriteTo(const std::string& folder, const Graph& graph);
     /** The quiet time must outlast whatever caches and packets in flight can hide. */
     void SetPatience(Nanos quiet, Nanos allowance);
 
@@ -74,6 +76,7 @@ class ElectionMonitor
 
     std::optional<ResultFolder> m_folder;
     std::optional<EventLog> m_log;
+    std::optional<ConvergenceLog> m_progress;
 };
 
 } // namespace ns3::ft

@@ -9,9 +9,21 @@
 #include "ns3/ft-traffic-monitor.h"
 
 #include <map>
+#include <optional>
 
 namespace ns3::ft
 {
+
+/** One end of a consensus message's way. The two ends may be seen by different processes. */
+struct MessageSighting
+{
+    Nanos time{};
+    bool received = false; //!< if not, it was sent
+    uint32_t sender = 0;
+    uint32_t receiver = 0;
+    std::string kind;
+    std::optional<uint32_t> round; //!< a decision has none
+};
 
 /** The outcome of a federation's run. */
 struct Report : Summary
@@ -36,6 +48,8 @@ struct Report : Summary
     std::vector<CrashOutcome> crashes;
     std::map<std::pair<HostId, Incarnation>, CrashCause> selfHalts;
     std::vector<Traffic> traffic;
+    /** Those of one consensus instance, in order of time, if the run writes files. */
+    std::optional<std::vector<MessageSighting>> messages;
     /** What the protocols on top of the detector print after the rest. */
     std::string appendix;
 

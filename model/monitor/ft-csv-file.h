@@ -1,0 +1,69 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef FT_CSV_FILE_H
+#define FT_CSV_FILE_H
+
+#include "ns3/ft-nanos.h"
+
+#include <fstream>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <type_traits>
+
+namespace ns3::ft
+{
+
+/**
+ * Writes a table of a result folder, row by row.
+ *
+ * A time is written in nanoseconds, and an empty optional as an empty cell. Text that a
+ * spreadsheet would take for a formula, or that starts with an apostrophe, gets one in front.
+ */
+class CsvFile
+{
+  public:
+    /** Creates the file and writes the header. */
+    CsvFile(const std::string& path, std::string_view header);
+
+    template <typename First, typename... Others>
+    void WriteRow(const First& first, const Others&... others)
+    {
+        Put(first);
+        ((m_row += ',', Put(others)), ...);
+        EndRow();
+    }
+
+    /** Throws an InputError if the file could not be written in full. */
+    void Close();
+
+  private:
+    void Put(std::string_view text);
+    void Put(double number);
+    void Put(Nanos time);
+
+    template <typename Whole, typename = std::enable_if_t<std::is_integral_v<Whole>>>
+    void Put(Whole number)
+    {
+        m_row += std::to_string(number);
+    }
+
+    template <typename Value>
+    void Put(const std::optional<Value>& value)
+    {
+        if (value)
+        {
+            Put(*value);
+        }
+    }
+
+    void EndRow();
+
+    std::string m_path;
+    std::ofstream m_file;
+    std::string m_row;
+};
+
+} // namespace ns3::ft
+
+#endif // FT_CSV_FILE_H
