@@ -5,6 +5,7 @@
 #include "ns3/double.h"
 #include "ns3/ft-attended-run.h"
 #include "ns3/ft-error.h"
+#include "ns3/ft-result-tables.h"
 #include "ns3/pointer.h"
 
 #include <numeric>
@@ -297,6 +298,7 @@ Federation::Finish()
         m_log->Close();
         m_log.reset();
         m_traffic->StopCapture();
+        WriteTables(m_folder->GetStagingPath(), *m_network, report);
         m_folder->Commit(report.ToJson());
         m_folder.reset();
     }

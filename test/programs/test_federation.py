@@ -158,7 +158,7 @@ def test_a_folder_holds_one_whole_run(run, tmp_path):
 
     run("ft-federation", "--duration=1")
     names = {path.name for path in first.out.iterdir()}
-    assert names == {"events.csv", "summary.json", "notes.txt"}
+    assert names == {"events.csv", "vertices.csv", "links.csv", "summary.json", "notes.txt"}
 
 
 def test_pcap_holds_the_counted_frames(run):
