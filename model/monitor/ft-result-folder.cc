@@ -42,6 +42,30 @@ ListLastRun(const fs::path& folder)
     return names;
 }
 
+/** Takes away what was drawn of the last run. The report lists its own files. */
+void
+RemoveReport(const fs::path& folder)
+{
+    const fs::path report = folder / "report";
+    std::ifstream list(report / ".drawn");
+    if (!list)
+    {
+        return;
+    }
+    for (std::string name; std::getline(list, name);)
+    {
+        if (const fs::path file = report / fs::path(name).filename(); !fs::is_directory(file))
+        {
+            fs::remove(file);
+        }
+    }
+    fs::remove(report / ".drawn");
+    if (fs::is_empty(report))
+    {
+        fs::remove(report);
+    }
+}
+
 } // namespace
 
 ResultFolder::ResultFolder(const std::string& path)
@@ -108,6 +132,7 @@ ResultFolder::Commit(const std::string& summary)
             Refuse(m_path.string(), ": the summary could not be written; is the disk full?");
         }
 
+        RemoveReport(m_path);
         std::vector<fs::path> outdated = ListLastRun(m_path);
         outdated.insert(outdated.begin(), SUMMARY);
         outdated.insert(outdated.end(), names.begin(), names.end());

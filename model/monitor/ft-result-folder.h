@@ -13,8 +13,8 @@ namespace ns3::ft
  * A folder of results that never holds half a file, or files of two runs.
  *
  * A run writes into a hidden folder inside it. Commit takes away the files that the last
- * summary.json lists, and moves the new ones in, summary.json last. Other files in the folder are
- * left alone.
+ * summary.json lists and the report drawn of them, and moves the new ones in, summary.json last.
+ * Other files in the folder are left alone.
  */
 class ResultFolder
 {
