@@ -166,6 +166,12 @@ class Result:
         """Whether the run wrote a file of this name."""
         return name in self.summary["files"]
 
+    def check_current(self) -> None:
+        """Raises a ResultError if the folder no longer holds this run."""
+        with _blaming(self.folder / "summary.json"):
+            if (self.folder / "summary.json").read_bytes() != self._summary_text:
+                raise ResultError(f"{self.folder}: another run has replaced this one")
+
     def read_table(self, name: str, types: dict[str, str] | None = None) -> pd.DataFrame:
         """Any of the run's CSV files, such as "compare.csv"; it must have the typed columns."""
         with self._open(name) as file:
@@ -180,8 +186,7 @@ class Result:
             raise ResultError(f"{self.folder}: this run wrote no {name}")
         with _blaming(self.folder / name), (self.folder / name).open("rb") as file:
             # A run replaces the summary before any other file, so this comes after the opening.
-            if (self.folder / "summary.json").read_bytes() != self._summary_text:
-                raise ResultError(f"{self.folder}: another run has replaced this one")
+            self.check_current()
             size = os.fstat(file.fileno()).st_size
             if os.pread(file.fileno(), 1, max(size - 1, 0)) != b"\n":
                 raise ValueError("it ends in the middle of a line")

@@ -1,0 +1,73 @@
+# SPDX-License-Identifier: GPL-2.0-only
+"""Fills page.html: the verdicts, the sections, and every metric and setting."""
+
+import base64
+from collections.abc import Iterator
+from pathlib import Path
+
+import jinja2
+
+from ..results import Result
+from .section import Section, Table, count_of, show_time
+
+_HEADLINES = {
+    "held": "Every promised property held.",
+    "undecided": "The run ended too early to tell whether every promised property holds.",
+    "failed": "A promised property failed.",
+}
+
+
+def render(result: Result, sections: list[Section], figures: Path) -> str:
+    def embed(name: str) -> str:
+        return base64.b64encode((figures / f"{name}.png").read_bytes()).decode()
+
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(Path(__file__).parent),
+        autoescape=True,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    properties = result.summary["properties"]
+    return environment.get_template("page.html").render(
+        # A folder's name may hold bytes that are not text.
+        name=result.folder.resolve().name.encode(errors="replace").decode(),
+        summary=result.summary,
+        facts=list(_list_facts(result)),
+        headline=_HEADLINES.get(result.verdict) if properties else "This run checks no property.",
+        duration=show_time(result.summary["duration_ns"]),
+        sections=[*sections, _list_settings(result)],
+        embed=embed,
+    )
+
+
+def _list_facts(result: Result) -> Iterator[str]:
+    summary = result.summary
+    if topology := summary.get("topology"):
+        yield topology["name"]
+    if detector := summary.get("detector"):
+        yield f"{detector['name']} detector"
+    if consensus := summary["metrics"].get("consensus"):
+        yield consensus["algorithm"]
+    election = summary.get("election", {})
+    if election:
+        yield f"election by {election['algorithm']}"
+    if election.get("daemon"):
+        yield f"{election['daemon']} daemon"
+    else:
+        yield f"{show_time(summary['duration_ns'])} simulated"
+    yield f"seed {summary.get('seed')}, run {summary.get('run')}"
+    if unreached := summary.get("faults_past_the_end"):
+        yield f"{count_of(unreached, 'fault')} of the schedule not reached"
+
+
+def _list_settings(result: Result) -> Section:
+    settings = result.summary["settings"].items()
+    flags = [(name, value) for name, value in settings if name.startswith("--") and value != ""]
+    others = [(name, value) for name, value in settings if not name.startswith("--")]
+    metrics = result.metrics
+    tables = [
+        Table("Flags", ["flag", "value"], flags, len(flags), folded=False),
+        Table("Attributes", ["attribute", "value"], others, len(others)),
+        Table("All metrics", ["metric", "value"], metrics.items(), len(metrics)),
+    ]
+    return Section("settings", "Settings and metrics", tables=tables)
