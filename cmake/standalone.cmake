@@ -60,9 +60,8 @@ foreach(module core network internet csma point-to-point traffic-control wifi mo
   endif()
 endforeach()
 
-include(cmake/install.cmake)
-
 enable_testing()
 add_subdirectory(examples)
 add_subdirectory(bindings)
 add_subdirectory(test)
+include(cmake/install.cmake)
