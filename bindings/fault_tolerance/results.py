@@ -105,13 +105,14 @@ class Result:
     @cached_property
     def events(self) -> pd.DataFrame:
         """All of events.csv. For a large one, see iter_events."""
-        return _type_events(self.read_table("events.csv", _EVENT_TYPES))
+        with _blaming(self.folder / "events.csv"):
+            return _type_events(self.read_table("events.csv", _EVENT_TYPES))
 
     def iter_events(self, rows: int = 500_000) -> Iterator[pd.DataFrame]:
         """The events in frames of at most so many rows."""
         with self._open("events.csv") as file:
             for chunk in _read_csv(file, _EVENT_TYPES, chunksize=rows):
-                yield _type_events(chunk)
+                yield _type_events(_require(chunk, _EVENT_TYPES))
 
     @cached_property
     def vertices(self) -> pd.DataFrame:
@@ -175,10 +176,7 @@ class Result:
     def read_table(self, name: str, types: dict[str, str] | None = None) -> pd.DataFrame:
         """Any of the run's CSV files, such as "compare.csv"; it must have the typed columns."""
         with self._open(name) as file:
-            table = _read_csv(file, types)
-            if missing := set(types or ()) - set(table.columns):
-                raise ValueError(f"no column {min(missing)}")
-            return table
+            return _require(_read_csv(file, types), types)
 
     @contextmanager
     def _open(self, name: str) -> Iterator[BinaryIO]:
@@ -253,11 +251,20 @@ def _narrow(ids: pd.Series) -> pd.Series:
 
 
 def _integers(texts: Any) -> Any:
+    """Whole numbers with every digit, and null for an empty text."""
+    import numpy as np
     import pandas as pd
 
-    numbers = [int(text) if text else None for text in texts]
-    wide = any(number and number >= 2**63 for number in numbers)
-    return pd.array(numbers, dtype="UInt64" if wide else "Int64")
+    numbers = [int(text or 0) for text in texts]
+    kind = np.uint64 if max(numbers, default=0) >= 2**63 else np.int64
+    nulls = np.array([not text for text in texts], bool)
+    return pd.arrays.IntegerArray(np.array(numbers, kind), nulls)
+
+
+def _require(table: pd.DataFrame, types: dict[str, str] | None) -> pd.DataFrame:
+    if missing := set(types or ()) - set(table.columns):
+        raise ValueError(f"no column {min(missing)}")
+    return table
 
 
 def _type_events(events: pd.DataFrame) -> pd.DataFrame:

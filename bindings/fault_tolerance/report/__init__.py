@@ -12,9 +12,9 @@ from ..results import Result, ResultError
 from . import comparison, consensus, convergence, detection, page, timeline, topology, tree
 from .publishing import publishing
 from .section import Section
-from .style import STYLE
+from .style import RED, STYLE
 
-__all__ = ["draw_figures", "write_report"]
+__all__ = ["STYLE", "draw_figures", "write_report"]
 
 Source = Result | str | os.PathLike[str]
 
@@ -49,9 +49,14 @@ def _open(source: Source) -> Result:
 
 def _list_sections(result: Result) -> list[Section]:
     try:
-        return list(_draw(result))
+        sections = list(_draw(result))
     except (KeyError, TypeError) as error:
         raise ResultError(f"{result.folder}: damaged: missing or wrong field: {error}") from error
+    for section in sections:
+        # A figure travels without its page.
+        if section.figure and not result.complete:
+            section.figure.suptitle("incomplete run", x=0.995, ha="right", size=8, color=RED)
+    return sections
 
 
 def _draw(result: Result) -> Iterator[Section]:

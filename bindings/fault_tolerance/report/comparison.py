@@ -112,8 +112,8 @@ def draw_table1(result: Result) -> Section:
         look = {"color": colour, "marker": marker, "label": f"{detector} detector"}
         axes.plot(rows["coordinator_delay_ms"], rows["consensus_ms"], **look)
     if table["paper_ms"].notna().any():
-        look = {"mfc": "none", "color": style.INK, "ms": 10, "mew": 0.7, "label": "the paper"}
-        axes.plot(table["coordinator_delay_ms"], table["paper_ms"], "o", **look)
+        ring = {"mfc": "none", "color": style.INK, "ms": 10, "mew": 0.7, "label": "the paper"}
+        axes.plot(table["coordinator_delay_ms"], table["paper_ms"], "o", **ring)
     axes.set(xlabel="delay of the coordinator's links (ms)", ylabel="time to consensus (ms)")
     axes.set(xlim=(0, None), ylim=(0, None))
     axes.grid()

@@ -14,6 +14,7 @@ from .section import Section, choose_unit, count_of, show_instant
 
 MOST_LANES = 10
 MOST_ARROWS = 1_000
+MOST_ROUNDS = 12
 
 _COLOURS = {
     "estimate": style.ORANGE,
@@ -24,11 +25,10 @@ _COLOURS = {
     "abort": style.PINK,
     "decision": "#BEBEBE",
 }
-_MARKS = {
+_MARKS: dict[str, dict[str, Any]] = {
     "propose": {"label": "proposes", "marker": "o", "mfc": "white", "color": style.INK},
-    "decide": {"label": "decides", "marker": "D", "color": style.INK},
-    "crash": {"label": "crashes", "marker": "X", "color": style.RED, "ms": 8, "mew": 0},
     "suspect": {"label": "suspects a host", "marker": "v", "color": style.RED},
+    "decide": {"label": "decides", "marker": "D", "color": style.INK},
 }
 
 
@@ -46,9 +46,10 @@ def draw(result: Result) -> Section:
     timings = ((f"{rank} decision", facts[f"{rank}_decision"]) for rank in ranks)
     section.tables.append(tabulate_times("From the first proposal of each instance", timings))
     if result.has("messages.csv"):
-        messages = result.messages.astype({"sent_ns": np.int64})
+        messages = result.messages
     else:
-        messages = pd.DataFrame(columns=["sender", "receiver", "kind", "sent_ns", "received_ns"])
+        columns = ["sender", "receiver", "kind", "round", "sent_ns", "received_ns"]
+        messages = pd.DataFrame(columns=columns)
         section.notes.append("This folder holds no messages. Run again to get them.")
     steps = _find_steps(result, instance, messages)
     if steps.empty:
@@ -56,52 +57,16 @@ def draw(result: Result) -> Section:
         return section
 
     start = steps["time_ns"].min()
-    end = max([steps["time_ns"].max(), *messages["sent_ns"], *messages["received_ns"].dropna()])
-    hosts = np.union1d(steps["node"], messages["receiver"]).astype(np.int64)
-    lanes = _choose_lanes(hosts, messages)
-    unit, unit_name = choose_unit(end - start)
-    height = 0.5 + 0.3 * len(lanes)
-    crowded = len(lanes) < len(hosts) and not messages.empty
-    section.figure = style.new_figure(height + (2.1 if crowded else 0.9))
-    heights = [height, 1.1] if crowded else [height]
-    column = section.figure.subplots(
-        len(heights), sharex=True, squeeze=False, height_ratios=heights
-    )
-    axes, lowest = column[0, 0], column[-1, 0]
-
-    messages = messages.assign(
-        sent=(messages["sent_ns"] - start).astype(float) / unit,
-        received=(messages["received_ns"] - start).astype("Float64").astype(float) / unit,
-    )
-    span = max(end - start, 1) / unit
-    spare = cycle(style.COLOURS)
-    colours = {kind: _COLOURS.get(kind) or next(spare) for kind in messages["kind"].unique()}
-    _draw_lanes(axes, lanes, span)
-    _draw_arrows(axes, messages, lanes, colours, section)
-    for event, rows in _gather_marks(result, steps, lanes, start, end).groupby("event"):
-        times = (rows["time_ns"] - start) / unit
-        axes.plot(times, lanes.get_indexer(rows["node"]), ls="", zorder=5, **_MARKS[event])
-    style.legend_above(axes)
-    lowest.set_xlabel(f"time since the first proposal ({unit_name})")
-
     section.caption += f" The diagram shows instance {instance}, from {show_instant(start)}."
     if not messages.empty:
-        section.caption += (
-            " An arrow runs from a message's sending to its delivery, repeats included;"
-            " a dotted stub was not delivered."
-        )
-    if len(lanes) < len(hosts):
-        section.notes.append(
-            f"Aggregated: the diagram has {len(lanes)} of the {len(hosts):,} hosts, the busiest "
-            "and an even spread of the others, with the messages among them."
-        )
-    if crowded:
-        _draw_totals(lowest, messages, colours)
+        section.caption += " An arrow runs from a message's sending to its delivery, and a dotted"
+        section.caption += " stub was not delivered."
     if recorded["truncated"]:
         section.notes.append(
-            f"The record of messages was full after {len(messages):,} had been sent, at "
-            f"{show_instant(messages['sent_ns'].max())}. Those on their way then are left out."
+            f"The record was full after {len(messages):,} messages. Later ones are missing, and "
+            "stubs may have been delivered later."
         )
+    _Diagram(result, steps, messages).draw(section, recorded["truncated"])
     return section
 
 
@@ -119,10 +84,9 @@ def _find_steps(result: Result, instance: int, messages: pd.DataFrame) -> pd.Dat
     return steps
 
 
-def _choose_lanes(hosts: Any, messages: pd.DataFrame) -> pd.Index:
+def _choose_lanes(hosts: Any, working: pd.DataFrame) -> pd.Index:
     if len(hosts) <= MOST_LANES:
         return pd.Index(hosts)
-    working = messages[messages["kind"] != "decision"]
     load = pd.concat([working["sender"], working["receiver"]]).value_counts().sort_index()
     busiest = load[load > 2 * load.median()].astype(int).nlargest(MOST_LANES // 2).index
     others = np.setdiff1d(hosts, busiest)
@@ -130,59 +94,154 @@ def _choose_lanes(hosts: Any, messages: pd.DataFrame) -> pd.Index:
     return pd.Index(np.union1d(busiest, others[spread]).astype(np.int64))
 
 
-def _gather_marks(
-    result: Result, steps: pd.DataFrame, lanes: pd.Index, start: int, end: int
-) -> pd.DataFrame:
-    """The steps, crashes and suspicions of the hosts that have a lane, while the instance lasts."""
-    marks = [steps]
-    for events in result.iter_events():
-        during = events[events["time_ns"].between(start, end) & events["node"].isin(lanes)]
-        suspects = (during["event"] == "suspect") & during["subject"].isin(lanes)
-        marks.append(during.loc[suspects | (during["event"] == "crash"), steps.columns])
-        if (events["time_ns"] > end).any():
-            break
-    found = pd.concat(marks).astype({"event": str})
-    return found[found["node"].isin(lanes)]
+class _Diagram:
+    """A lane for each of some hosts, with times in one unit from the first proposal."""
 
+    def __init__(self, result: Result, steps: pd.DataFrame, messages: pd.DataFrame) -> None:
+        working = messages[messages["kind"] != "decision"]
+        self.hosts = np.union1d(steps["node"], messages["receiver"]).astype(np.int64)
+        self.lanes = _choose_lanes(self.hosts, working)
+        self.start = steps["time_ns"].min()
+        # Relayed decisions go on arriving long after all have decided.
+        settled = max([steps["time_ns"].max(), *working["sent_ns"]])
+        latest = max([settled, *messages["received_ns"].dropna()])
+        self.unit, self.unit_name = choose_unit(settled - self.start)
+        self.end = max(min(latest - self.start, 1.3 * (settled - self.start)), 1) / self.unit
+        self.messages = messages.assign(
+            sent=self._scale(messages["sent_ns"]), received=self._scale(messages["received_ns"])
+        )
+        spare = cycle(style.COLOURS)
+        self.colours = {
+            kind: _COLOURS.get(kind) or next(spare) for kind in messages["kind"].unique()
+        }
+        marks = pd.concat([steps, self._find_troubles(result)]).astype({"event": str})
+        marks = marks[marks["node"].isin(self.lanes)]
+        self.marks = marks.assign(
+            time=self._scale(marks["time_ns"]), lane=self.lanes.get_indexer(marks["node"])
+        )
 
-def _draw_lanes(axes: Any, lanes: pd.Index, span: float) -> None:
-    axes.set_yticks(range(len(lanes)), map(str, lanes))
-    axes.set(ylabel="host", ylim=(len(lanes) - 0.6, -0.4), xlim=(-0.02 * span, 1.02 * span))
-    axes.grid(axis="y", color=style.GREY, linewidth=0.6)
-    axes.spines["left"].set_visible(False)
-    axes.tick_params(axis="y", length=0)
+    def _scale(self, times: pd.Series) -> pd.Series:
+        return (times.astype("Int64") - self.start).astype(float) / self.unit
 
+    def _find_troubles(self, result: Result) -> pd.DataFrame:
+        """The lanes' crashes and recoveries, and their suspicions during the instance."""
+        end = self.start + self.end * self.unit
+        found = []
+        for events in result.iter_events():
+            rows = events[(events["time_ns"] <= end) & events["node"].isin(self.lanes)]
+            suspects = (rows["event"] == "suspect") & rows["subject"].isin(self.lanes)
+            wanted = rows["event"].isin(["crash", "recover"]) | (
+                suspects & (rows["time_ns"] >= self.start)
+            )
+            found.append(rows.loc[wanted, ["time_ns", "node", "event"]])
+            if (events["time_ns"] > end).any():
+                break
+        return pd.concat(found)
 
-def _draw_arrows(
-    axes: Any, messages: pd.DataFrame, lanes: pd.Index, colours: dict[str, str], section: Section
-) -> None:
-    shown = messages[messages["sender"].isin(lanes) & messages["receiver"].isin(lanes)]
-    if len(shown) > MOST_ARROWS:
-        section.notes.append(f"Aggregated: only the first {MOST_ARROWS:,} arrows are drawn.")
-    for kind, rows in shown.head(MOST_ARROWS).groupby("kind", sort=False):
-        sent, flight = rows["sent"].to_numpy(), (rows["received"] - rows["sent"]).to_numpy()
-        origin = lanes.get_indexer(rows["sender"])
-        rise = lanes.get_indexer(rows["receiver"]) - origin
-        came = ~np.isnan(flight)
-        width = 0.0011 if kind == "decision" else 0.0017
-        look = {"color": colours[kind], "zorder": 2 if kind == "decision" else 3}
-        axes.plot([], [], color=colours[kind], label=style.shorten(kind))
-        if came.any():
-            arrows = (sent[came], origin[came], flight[came], rise[came])
-            exact = {"angles": "xy", "scale_units": "xy", "scale": 1}
-            head = {"headwidth": 5, "headlength": 7, "headaxislength": 6}
-            axes.quiver(*arrows, width=width, **exact, **head, **look)
-        for time, lane, towards in zip(sent[~came], origin[~came], rise[~came], strict=True):
-            stub = [time, time + 0.012 * axes.get_xlim()[1]], [lane, lane + 0.45 * np.sign(towards)]
-            axes.plot(*stub, ":", lw=0.9, **look)
+    def draw(self, section: Section, truncated: bool) -> None:
+        windows = [(0, self.end), *self._find_close_up()]
+        partial = len(self.lanes) < len(self.hosts)
+        counted = partial and not self.messages.empty
+        heights = [0.4 + 0.27 * len(self.lanes)] * len(windows)
+        heights[1:1] = [1.0] * counted
+        section.figure = style.new_figure(sum(heights) + 0.4 * len(heights) + 0.5)
+        panels = list(
+            section.figure.subplots(len(heights), height_ratios=heights, squeeze=False).flat
+        )
+        for axes in panels:
+            axes.set_xlabel(f"time since the first proposal ({self.unit_name})")
+        if counted:
+            self._draw_totals(panels.pop(1), panels[0])
+        shown = self.messages[
+            self.messages[["sender", "receiver"]].isin(list(self.lanes)).all(axis=1)
+        ]
+        for axes, window in zip(panels, windows, strict=True):
+            self._draw_lanes(axes, *window)
+            self._draw_arrows(axes, shown.head(MOST_ARROWS))
+            self._draw_marks(axes)
+            self._name_rounds(axes, shown)
+            if truncated:
+                cut = self.messages[["sent", "received"]].max().max()
+                hatch = {"hatch": "//", "fc": "none", "ec": "#E4E4E4", "zorder": 0}
+                axes.axvspan(cut, 2 * self.end, label="not recorded", **hatch)
+        style.legend_above(panels[0], 5)
+        section.figure.align_ylabels()
+        if len(windows) > 1:
+            panels[0].axvspan(*windows[1], color=style.SKY, alpha=0.15, lw=0)
+            section.caption += " The lowest panel enlarges the shaded time."
+        if partial:
+            section.notes.append(
+                f"Aggregated: the diagram has {len(self.lanes)} of the {len(self.hosts):,} hosts, "
+                "the busiest and an even spread of the others, with the messages among them."
+            )
+        if len(shown) > MOST_ARROWS:
+            section.notes.append(f"Aggregated: only the first {MOST_ARROWS:,} arrows are drawn.")
 
+    def _find_close_up(self) -> list[tuple[float, float]]:
+        """The time around the first decision, if waiting makes the messages too short to see."""
+        flight = (self.messages["received"] - self.messages["sent"]).dropna()
+        decisions = self.marks.loc[self.marks["event"] == "decide", "time"]
+        if flight.empty or decisions.empty:
+            return []
+        hop, decided = flight.quantile(0.75), decisions.min()
+        return [(max(0, decided - 6 * hop), decided + 2 * hop)] if 0 < 40 * hop < self.end else []
 
-def _draw_totals(axes: Any, messages: pd.DataFrame, colours: dict[str, str]) -> None:
-    for kind, rows in messages.groupby("kind", sort=False):
-        times = [rows["sent"].iloc[0], *rows["sent"], messages["sent"].max()]
-        counts = [0.5, *range(1, len(rows) + 1), len(rows)]
-        axes.step(times, counts, where="post", color=colours[kind])
-    axes.set(yscale="log", ylabel="sent by all hosts", ylim=(0.8, None))
-    style.plain_ticks(axes.yaxis)
-    axes.grid(axis="y")
-    axes.figure.align_ylabels()
+    def _draw_lanes(self, axes: Any, left: float, right: float) -> None:
+        margin = 0.02 * (right - left)
+        axes.set_yticks(range(len(self.lanes)), map(str, self.lanes))
+        axes.set(ylabel="host", ylim=(len(self.lanes) - 0.5, -0.7))
+        axes.set_xlim(left - margin, right + margin)
+        axes.grid(axis="y", color=style.GREY, linewidth=0.6)
+        axes.spines["left"].set_visible(False)
+        axes.tick_params(axis="y", length=0)
+
+    def _draw_arrows(self, axes: Any, messages: pd.DataFrame) -> None:
+        stub = 0.012 * np.ptp(axes.get_xlim())
+        for kind, rows in messages.groupby("kind", sort=False):
+            sent, flight = rows["sent"].to_numpy(), (rows["received"] - rows["sent"]).to_numpy()
+            origin = self.lanes.get_indexer(rows["sender"])
+            rise = self.lanes.get_indexer(rows["receiver"]) - origin
+            came = ~np.isnan(flight)
+            look = {"color": self.colours[kind], "zorder": 2 if kind == "decision" else 3}
+            axes.plot([], [], label=style.shorten(kind), **look)
+            if came.any():
+                arrows = (sent[came], origin[came], flight[came], rise[came])
+                exact = {"angles": "xy", "scale_units": "xy", "scale": 1}
+                head = {"headwidth": 5, "headlength": 7, "headaxislength": 6}
+                width = 0.0011 if kind == "decision" else 0.0017
+                axes.quiver(*arrows, width=width, **exact, **head, **look)
+            if not came.all():
+                xs = np.outer([0, 1], stub) + sent[~came]
+                ys = np.outer([0, 0.45], np.sign(rise[~came])) + origin[~came]
+                axes.plot(xs, ys, ":", lw=0.9, **look)
+
+    def _draw_marks(self, axes: Any) -> None:
+        for event, look in _MARKS.items():
+            if len(rows := self.marks[self.marks["event"] == event]):
+                axes.plot(rows["time"], rows["lane"], ls="", zorder=5, **look)
+        lives = self.marks[self.marks["event"].isin(["crash", "recover"])]
+        lives = lives.assign(until=lives.groupby("lane")["time"].shift(-1).fillna(2 * self.end))
+        if len(down := lives[(lives["event"] == "crash") & (lives["until"] > 0)]):
+            spans = down["time"].clip(lower=-self.end), down["until"]
+            axes.hlines(down["lane"], *spans, style.PALE, lw=6, zorder=1.8, label="down")
+            axes.plot(down["time"], down["lane"], "x", color=style.INK, zorder=5)
+
+    def _name_rounds(self, axes: Any, messages: pd.DataFrame) -> None:
+        """Above the lanes, where the first message of each round leaves."""
+        left, right = axes.get_xlim()
+        free = left
+        for number, time in messages.groupby("round")["sent"].min().head(MOST_ROUNDS).items():
+            if free <= time < right - 0.07 * (right - left):
+                axes.text(time, -0.5, f"round {number}", size=7, color="#555555", va="center")
+                free = time + 0.08 * (right - left)
+
+    def _draw_totals(self, axes: Any, above: Any) -> None:
+        for kind, rows in self.messages.groupby("kind", sort=False):
+            times = [rows["sent"].iloc[0], *rows["sent"], self.messages["sent"].max()]
+            counts = [0.5, *range(1, len(rows) + 1), len(rows)]
+            axes.step(times, counts, where="post", color=self.colours[kind])
+        axes.sharex(above)
+        above.set_xlabel("")
+        axes.set(yscale="log", ylabel="sent by all", ylim=(0.8, max(12, 2 * len(self.messages))))
+        style.plain_ticks(axes.yaxis)
+        axes.grid(axis="y")

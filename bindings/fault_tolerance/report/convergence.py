@@ -37,7 +37,7 @@ def draw(result: Result) -> Section:
         section.caption = "No node was ever wrong."
         return section
     unit, unit_name = (1, "steps") if daemon else choose_unit(max(lengths))
-    logarithmic = max(lengths) > 50 * min(lengths)
+    logarithmic = max(lengths) > 200 * min(lengths)
     section.figure = style.new_figure(2.9)
     knows_truth = result.has("convergence.csv")
     row = section.figure.subplots(1, 1 + knows_truth, sharex=True, squeeze=False)[0]
@@ -57,10 +57,11 @@ def draw(result: Result) -> Section:
     else:
         section.notes.append("This folder holds no counts of wrong nodes. Run again to get them.")
     for axes in row:
-        axes.set(xlabel=f"{'steps' if daemon else f'time ({unit_name})'} since the episode began")
+        axes.set(xlabel=f"time since the episode began ({unit_name})")
         if logarithmic:
             axes.set_xscale("symlog", linthresh=10 ** np.floor(np.log10(min(lengths) / unit)))
-        axes.set(xlim=(0, 1.04 * max(lengths) / unit), ylim=(0, None))
+        axes.set(xlim=(0, (1.5 if logarithmic else 1.04) * max(lengths) / unit))
+        axes.set_ylim(0, max(1, 1.05 * axes.dataLim.y1))
         axes.grid()
         style.plain_ticks(axes.xaxis)
         style.whole_ticks(axes.yaxis)

@@ -86,7 +86,7 @@ def _reduce_stress(points: Points, hops: Points) -> Points:
     """Stress majorization, after Gansner, Koren and North."""
     inverse = np.divide(1, hops, out=np.zeros_like(hops), where=hops > 0)
     solver = np.linalg.inv(csgraph.laplacian(inverse**2) + 1 / len(hops))
-    for _ in range(100):
+    for _ in range(150):
         x, y = points.T
         apart = np.maximum(np.hypot(x[:, None] - x, y[:, None] - y), 1e-9)
         pull = inverse / apart
@@ -95,8 +95,13 @@ def _reduce_stress(points: Points, hops: Points) -> Points:
 
 
 def _level(points: Points, links: Pairs) -> Points:
-    """Turns a drawing so that most links are level or upright, and it is wider than high."""
+    """Turns a drawing so that links are level or upright, it is wide, and it starts top left."""
     plane = points[:, 0] + 1j * points[:, 1]
-    plane *= np.exp(-1j * np.angle(np.sum((plane[links[:, 0]] - plane[links[:, 1]]) ** 4)) / 4)
+    if len(links):
+        slants = (plane[links[:, 0]] - plane[links[:, 1]]) ** 4
+        # A ring has no prevailing slant, and goes by its first link.
+        prevailing = abs(slants.sum()) > 0.1 * abs(slants).sum()
+        plane *= np.exp(-1j * np.angle(slants.sum() if prevailing else slants[0]) / 4)
     wide = np.ptp(plane.real) >= np.ptp(plane.imag)
-    return np.column_stack([plane.real, plane.imag] if wide else [plane.imag, plane.real])
+    points = np.column_stack([plane.real, plane.imag] if wide else [plane.imag, plane.real])
+    return np.asarray(points * np.where(points[0] > points.mean(axis=0), 1, -1) * [-1, 1])

@@ -68,12 +68,12 @@ def draw(result: Result) -> Section:
         f"{count_of(tally.bands['suspect'].sum(), 'suspicion')} and "
         f"{count_of(mistakes, 'mistake')}. Above, the host that they are about; below, their "
         f"number over all hosts. Suspicions are counted in steps of "
-        f"{show_time(tally.duration / BINS)}."
+        f"{show_time(tally.duration / BINS)}. A host that restarts suspects anew all that are down."
     )
     unit, unit_name = choose_unit(tally.duration)
     edges = np.linspace(0, tally.duration / unit, BINS + 1)
     few = len(tally.involved) <= MOST_ROWS
-    height = max(0.7, 0.19 * len(tally.involved) ** 0.95) if few else 3
+    height = min(0.5 + 0.2 * len(tally.involved), 5) if few else 3
     section.figure = style.new_figure(height + 1.7)
     above, below = section.figure.subplots(2, sharex=True, height_ratios=[height, 1])
     if few:
@@ -96,12 +96,12 @@ def _draw_rows(axes: Any, tally: _Tally, edges: NDArray[np.float64]) -> dict[int
     rows = {host: row for row, host in enumerate(sorted(tally.involved))}
     middles = (edges[:-1] + edges[1:]) / 2
     for kind, label, colour, (top, bottom) in (
-        ("suspect", "suspected", style.RED, (-0.42, 0)),
-        ("trust", "trusted again", style.BLUE, (0, 0.42)),
+        ("suspect", "suspected", style.RED, (-0.45, 0)),
+        ("trust", "trusted again", style.BLUE, (0, 0.45)),
     ):
         places, bins = np.nonzero([tally.rows[kind, host] for host in rows])
         if len(bins):
-            axes.vlines(middles[bins], places + top, places + bottom, colour, lw=1.3, zorder=4)
+            axes.vlines(middles[bins], places + top, places + bottom, colour, lw=1.3, zorder=2.5)
             axes.plot([], [], "|", color=colour, mew=1.5, ms=7, label=label)
     axes.set_yticks(range(len(rows)), map(str, rows))
     axes.set(ylabel="host", ylim=(len(rows) - 0.4, -0.6))
@@ -112,7 +112,7 @@ def _draw_rows(axes: Any, tally: _Tally, edges: NDArray[np.float64]) -> dict[int
 def _draw_bands(axes: Any, tally: _Tally, edges: NDArray[np.float64], section: Section) -> None:
     counts = tally.bands["suspect"]
     image = axes.imshow(
-        np.ma.masked_equal(counts, 0),
+        np.where(counts > 0, counts, np.nan),
         cmap=style.shades(style.RED),
         norm=LogNorm(1, max(counts.max(), 10)),
         extent=(0, edges[-1], len(counts) * tally.band_size - 0.5, -0.5),

@@ -14,6 +14,7 @@ from .layout import Pairs, Points, place_among, place_by_hops
 from .section import Section, Table, count_of
 
 MOST_LABELLED = 80
+MOST_MARKED = 1_000
 MOST_VERTICES = 5_000
 MOST_LINKS = 10_000
 MOST_PLACED = 250_000
@@ -58,7 +59,7 @@ def _draw_graph(result: Result, section: Section) -> None:
 
     stretch = 1 / np.cos(np.radians(np.clip(points[:, 1].mean(), -70, 70))) if on_map else 1
     width, height = np.ptp(points, axis=0) + 1e-9
-    tallest = 3.2 if len(points) <= 20 else 5.2
+    tallest = 2.8 if len(points) <= 20 and not on_map else 5.2
     section.figure = style.new_figure(np.clip(6.4 * stretch * height / width + 0.7, 2, tallest))
     axes = section.figure.subplots()
     axes.set_aspect(stretch, adjustable="datalim")
@@ -84,7 +85,7 @@ def _draw_graph(result: Result, section: Section) -> None:
         hollow = {"facecolors": "white", "edgecolors": style.BLUE, "linewidths": 0.6}
         _mark(axes, points[guessed], "no coordinates: placed by its neighbours", s=size, **hollow)
     if "election" in result.summary:
-        _mark_election(axes, result, index, points)
+        _mark_election(axes, result, index, points, section)
     else:
         _mark_crashes(axes, result, points, size)
     style.legend_above(axes)
@@ -122,7 +123,7 @@ def _draw_links(axes: Any, points: Points, links: Pairs, section: Section) -> No
 
 def _mark(axes: Any, points: Points, label: str, **look: Any) -> None:
     if len(points):
-        axes.scatter(*points.T, label=label, zorder=3, rasterized=len(points) > 5_000, **look)
+        axes.scatter(*points.T, label=label, zorder=3, **look)
 
 
 def _mark_crashes(axes: Any, result: Result, points: Points, size: float) -> None:
@@ -132,7 +133,9 @@ def _mark_crashes(axes: Any, result: Result, points: Points, size: float) -> Non
     _mark(axes, points[struck], "a host of the domain crashed", **look)
 
 
-def _mark_election(axes: Any, result: Result, index: pd.Index, points: Points) -> None:
+def _mark_election(
+    axes: Any, result: Result, index: pd.Index, points: Points, section: Section
+) -> None:
     tree = result.tree
     if len(points) <= MOST_VERTICES:
         followers = tree.dropna()
@@ -141,10 +144,14 @@ def _mark_election(axes: Any, result: Result, index: pd.Index, points: Points) -
         look = {"colors": style.BLUE, "linewidths": width, "zorder": 2}
         axes.add_collection(LineCollection(branches, label="link to the parent", **look))
     down = ~index.isin(tree["node"].astype(index.dtype))
-    _mark(axes, points[down], "down at the end", s=30, color=style.RED, marker="X", linewidths=0)
     leaders = index.isin(tree.loc[tree["node"] == tree["leader"], "node"].astype(index.dtype))
-    look = {"color": style.ORANGE, "edgecolors": style.INK, "linewidths": 0.4}
-    _mark(axes, points[leaders], "leader", s=150 if leaders.sum() < 20 else 25, marker="*", **look)
+    star = {"marker": "*", "color": style.ORANGE, "s": 150 if leaders.sum() < 20 else 30}
+    cross = {"marker": "X", "color": style.RED, "s": 30}
+    for chosen, label, mark in ((down, "down at the end", cross), (leaders, "leader", star)):
+        if chosen.sum() > MOST_MARKED:
+            section.notes.append(f"Not marked, as too many: {chosen.sum():,} nodes ({label}).")
+        else:
+            _mark(axes, points[chosen], label, edgecolors=style.INK, linewidths=0.4, **mark)
 
 
 def _label(axes: Any, points: Points, vertices: pd.DataFrame) -> None:
@@ -156,9 +163,11 @@ def _label(axes: Any, points: Points, vertices: pd.DataFrame) -> None:
     for point, number, label in zip(points, vertices["vertex"], vertices["label"], strict=True):
         name = style.shorten(label, 18)
         text = f"{number} {name}" if name != str(number) and style.can_draw(name) else str(number)
-        note = axes.annotate(text.strip(), point, (0, 0), textcoords="offset points", size=6.5)
-        note.set_in_layout(False)
-        for dx, dy in ((3, 3), (3, -3), (-3, 3), (-3, -3)):
+        note = axes.annotate(
+            text.strip(), point, (0, 0), textcoords="offset points", size=6.5, zorder=2.5
+        )
+        note.set(in_layout=False, bbox={"fc": "white", "ec": "none", "alpha": 0.7, "pad": 0.3})
+        for dx, dy in ((3.5, 3), (3.5, -3), (-3.5, 3), (-3.5, -3)):
             note.set(position=(dx, dy), ha="left" if dx > 0 else "right")
             note.set(va="bottom" if dy > 0 else "top")
             box = note.get_window_extent(renderer)

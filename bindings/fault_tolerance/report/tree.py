@@ -117,7 +117,7 @@ def _draw_subtrees(axes: Any, nodes: pd.DataFrame) -> None:
     # A gap sets apart the bars that are wide enough for one.
     covered &= (np.diff(found, prepend=-1) == 0) | (widths[found] < 5 * len(nodes) / COLUMNS)
     image = axes.imshow(
-        np.ma.masked_where(~covered, widths[found]),
+        np.where(covered, widths[found], np.nan),
         cmap=style.shades(style.BLUE),
         norm=LogNorm(1, max(widths.max(), 10)),
         extent=(0, len(nodes), depths.max() + 0.5, -0.5),
