@@ -17,11 +17,12 @@ file(STRINGS sources.txt ft_examples REGEX "^examples/.*\\.cc$")
 file(STRINGS VERSION ft_version)
 
 find_package(Boost 1.74 REQUIRED CONFIG)
+find_package(ICU 60 REQUIRED COMPONENTS uc)
 find_package(LibXml2 REQUIRED)
 find_package(nlohmann_json 3.9 REQUIRED)
 
 if(COMMAND build_lib)
-  include_directories(SYSTEM ${Boost_INCLUDE_DIRS} ${LIBXML2_INCLUDE_DIRS}
+  include_directories(SYSTEM ${Boost_INCLUDE_DIRS} ${ICU_INCLUDE_DIRS} ${LIBXML2_INCLUDE_DIRS}
     $<TARGET_PROPERTY:nlohmann_json::nlohmann_json,INTERFACE_INCLUDE_DIRECTORIES>)
   # ns-3 finds the modules that this one needs by scanning this text.
   build_lib(
@@ -30,7 +31,7 @@ if(COMMAND build_lib)
     HEADER_FILES ${ft_headers}
     LIBRARIES_TO_LINK ${libcore} ${libnetwork} ${libinternet} ${libcsma} ${libpoint-to-point}
                       ${libtraffic-control} ${libwifi} ${libmobility} ${libpropagation}
-                      ${LIBXML2_LIBRARIES}
+                      ${ICU_LIBRARIES} ${LIBXML2_LIBRARIES}
     TEST_SOURCES ${ft_suites})
   set(ft_ns3_version ${NS3_VER})
 else()

@@ -19,7 +19,8 @@ MODULES = [
 
 
 def configure(conf: Any) -> None:
-    conf.check_cfg(package="libxml-2.0", uselib_store="FT_XML", args=["--cflags", "--libs"])
+    for package, name in [("libxml-2.0", "FT_XML"), ("icu-uc", "FT_ICU")]:
+        conf.check_cfg(package=package, uselib_store=name, args=["--cflags", "--libs"])
     for header in ["boost/version.hpp", "nlohmann/json_fwd.hpp"]:
         conf.check_cxx(header_name=header)
 
@@ -32,7 +33,7 @@ def build(bld: Any) -> None:
 
     module = bld.create_ns3_module("fault-tolerance", MODULES)
     module.source = files(r"(model|helper)/.*\.cc")
-    module.use.append("FT_XML")
+    module.use.extend(["FT_XML", "FT_ICU"])
     module.env.append_value(
         "DEFINES",
         [
