@@ -3,48 +3,11 @@
 #include "ft-heartbeat-rival.h"
 
 #include "ns3/boolean.h"
-#include "ns3/ft-message-header.h"
+#include "ns3/ft-flat-heartbeat-wire.h"
 #include "ns3/ipv4.h"
 
 namespace ns3::ft
 {
-
-/** Sixteen bytes in network order: sender, incarnation, time of sending. */
-template <>
-struct Wire<FlatHeartbeat>
-{
-    static constexpr const char* NAME = "ns3::ft::FlatHeartbeatHeader";
-
-    static uint32_t Size(const FlatHeartbeat& /*heartbeat*/)
-    {
-        return 16;
-    }
-
-    static void Write(Buffer::Iterator& bytes, const FlatHeartbeat& heartbeat)
-    {
-        bytes.WriteHtonU32(heartbeat.sender);
-        bytes.WriteHtonU32(heartbeat.incarnation);
-        bytes.WriteHtonU64(heartbeat.sent.count());
-    }
-
-    static bool Read(Buffer::Iterator& bytes, FlatHeartbeat& heartbeat)
-    {
-        if (bytes.GetRemainingSize() < Size(heartbeat))
-        {
-            return false;
-        }
-        heartbeat = {HostId(bytes.ReadNtohU32()), bytes.ReadNtohU32(), Nanos(bytes.ReadNtohU64())};
-        return heartbeat.sent >= Nanos(0) && heartbeat.sent < 2 * LONGEST_TIME;
-    }
-
-    static void Print(std::ostream& stream, const FlatHeartbeat& heartbeat)
-    {
-        stream << "heartbeat of " << heartbeat.sender << '.' << heartbeat.incarnation << " at "
-               << heartbeat.sent.count() << " ns";
-    }
-};
-
-using FlatHeartbeatHeader = MessageHeader<FlatHeartbeat>;
 
 NS_OBJECT_ENSURE_REGISTERED(HeartbeatRival);
 
