@@ -2,6 +2,7 @@
 
 #include "ft-fault-schedule.h"
 
+#include "ns3/ft-cells.h"
 #include "ns3/ft-error.h"
 #include "ns3/ft-table.h"
 #include "ns3/ft-text.h"
@@ -42,7 +43,7 @@ constexpr std::array<Grammar, 12> ACTIONS = {{
 const Grammar&
 ParseAction(const std::string& text)
 {
-    std::string name = Lower(text);
+    std::string name = FoldName(text);
     std::replace(name.begin(), name.end(), '_', '-');
     std::replace(name.begin(), name.end(), ' ', '-');
     std::string known;
@@ -57,22 +58,14 @@ ParseAction(const std::string& text)
     Refuse("unknown action ", Quote(text), "; the actions are ", known);
 }
 
-/** Whether a cell holds something, and not a mark that tools write for nothing. */
-bool
-IsFilled(const std::string& cell)
-{
-    constexpr std::array<const char*, 7> BLANKS = {"", "-", "na", "n/a", "nan", "none", "null"};
-    return std::find(BLANKS.begin(), BLANKS.end(), Lower(cell)) == BLANKS.end();
-}
-
 void
 CheckCell(const Grammar& grammar, bool wanted, const char* column, const std::string& cell)
 {
-    if (wanted && !IsFilled(cell))
+    if (wanted && IsBlank(cell))
     {
         Refuse(grammar.name, " needs a ", column);
     }
-    if (!wanted && IsFilled(cell))
+    if (!wanted && !IsBlank(cell))
     {
         Refuse(grammar.name, " takes no ", column, ", and the row has ", Quote(cell), " there");
     }

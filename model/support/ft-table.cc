@@ -2,13 +2,16 @@
 
 #include "ft-table.h"
 
+#include "ns3/ft-cells.h"
 #include "ns3/ft-error.h"
 #include "ns3/ft-text.h"
 
 #include <boost/algorithm/string/join.hpp>
 
 #include <algorithm>
+#include <map>
 #include <optional>
+#include <set>
 
 namespace ns3::ft
 {
@@ -40,6 +43,7 @@ class RowScanner
         const bool comment = m_rest.front() == '#';
         std::string cell;
         bool quoted = false;
+        bool begun = false;
         for (char c = Take(); c != '\n' || quoted; c = Take())
         {
             if (quoted && m_rest.empty() && c != '"')
@@ -50,21 +54,24 @@ class RowScanner
             {
                 cell += Take();
             }
-            else if (c == '"' && !comment && (quoted || Trim(cell).empty()))
+            else if (c == '"' && !comment && (quoted || (!begun && Trim(cell).empty())))
             {
+                cell.resize(quoted ? cell.size() : 0);
                 quoted = !quoted;
+                begun = !quoted;
             }
             else if (quoted || !IsSeparator(c))
             {
                 cell += c;
+                begun = begun || c == '"';
             }
             else if (m_separator != ' ' || !cell.empty())
             {
-                row.emplace_back(Trim(cell));
-                cell.clear();
+                EndCell(cell, row);
+                begun = false;
             }
         }
-        row.emplace_back(Trim(cell));
+        EndCell(cell, row);
         while (!row.empty() && row.back().empty())
         {
             row.pop_back();
@@ -84,6 +91,17 @@ class RowScanner
     }
 
   private:
+    static void EndCell(std::string& cell, Row& row)
+    {
+        constexpr std::size_t MOST_CELLS = 100'000;
+        if (row.size() == MOST_CELLS)
+        {
+            Refuse("the row is past the limit of ", MOST_CELLS, " cells");
+        }
+        row.emplace_back(Trim(cell));
+        cell.clear();
+    }
+
     bool IsSeparator(char c) const
     {
         return c == m_separator || (m_separator == ' ' && c == '\t');
@@ -112,11 +130,11 @@ class RowScanner
     std::size_t m_nextLine = 1;
 };
 
-/** A column's name in lower case, without the mark of a header that is commented out. */
+/** A column's name, folded, without the mark of a header that is commented out. */
 std::string
 ColumnName(std::string_view cell)
 {
-    return Lower(Trim(cell.substr(cell.rfind('#', 0) == 0 ? 1 : 0)));
+    return FoldName(cell.substr(cell.rfind('#', 0) == 0 ? 1 : 0));
 }
 
 /** A row that starts with '#', unless that is a spreadsheet's error in place of a value. */
@@ -124,19 +142,29 @@ bool
 IsComment(const Row& row)
 {
     const std::string& first = row[0];
-    const bool error =
-        row.size() > 1 && first.size() > 1 &&
-        (first.back() == '!' || first.back() == '?' || first.back() == '#' || first == "#N/A");
+    const bool error = row.size() > 1 && first.size() > 1 &&
+                       (first.back() == '!' || first.back() == '?' || first.back() == '#' ||
+                        StartsWithSheetError(first));
     return first.rfind('#', 0) == 0 && !error;
 }
 
-/** The next row that is neither empty nor a comment. */
+/** A line of dashes, as Markdown and databases draw below the header. */
 bool
-NextData(RowScanner& scanner, Row& row)
+IsRule(const Row& row)
 {
-    while (scanner.Next(row))
+    return std::all_of(row.begin(), row.end(), [](const std::string& cell) {
+        return cell.empty() ||
+               (cell.size() >= 3 && cell.find_first_not_of("-=:+") == std::string::npos);
+    });
+}
+
+/** The next row that is neither empty nor a comment, among so many rows. */
+bool
+NextData(RowScanner& scanner, Row& row, std::size_t mostRows = SIZE_MAX)
+{
+    for (; mostRows > 0 && scanner.Next(row); --mostRows)
     {
-        if (!row.empty() && !IsComment(row))
+        if (!IsRule(row) && !IsComment(row))
         {
             return true;
         }
@@ -185,25 +213,52 @@ FindRow(std::string_view text, const std::function<bool(const Header&)>& isHeade
     return std::nullopt;
 }
 
+/** Where a column is, and how it is headed. */
+struct Column
+{
+    std::size_t position;
+    Heading heading;
+};
+
+/** The columns of that very name or, if there is none, those that add a unit to it. */
+std::vector<Column>
+FindColumns(const Row& names, const std::string& wanted)
+{
+    std::vector<Column> exact;
+    std::vector<Column> withUnit;
+    for (std::size_t i = 0; i < names.size(); ++i)
+    {
+        if (names[i] == wanted)
+        {
+            exact.push_back({i, {wanted, ""}});
+        }
+        else if (names[i].rfind(wanted, 0) == 0 && Heading::Parse(names[i]).name == wanted)
+        {
+            withUnit.push_back({i, Heading::Parse(names[i])});
+        }
+    }
+    return exact.empty() ? withUnit : exact;
+}
+
 /** Finds the first row that names every required column. */
 Header
-FindHeader(std::string_view text, const std::string& fileName, const Row& required)
+FindHeader(std::string_view text, const std::string& fileName, const TableColumns& columns)
 {
+    const Row& required = columns.required;
     std::string nearMiss;
     const auto found = FindRow(text, [&](const Header& header) {
         const Row names = ColumnNames(header.names);
         Row missing;
-        std::copy_if(
-            required.begin(),
-            required.end(),
-            std::back_inserter(missing),
-            [&](const auto& name) { return std::count(names.begin(), names.end(), name) == 0; });
+        std::copy_if(required.begin(),
+                     required.end(),
+                     std::back_inserter(missing),
+                     [&](const auto& name) { return FindColumns(names, name).empty(); });
         if (missing.size() == 1 && nearMiss.empty())
         {
             nearMiss =
                 Concat(':', header.scanner.GetLine(), ": the header has no column ", missing[0]);
         }
-        return missing.empty();
+        return missing.empty() && header.scanner.GetLine() >= columns.firstLine;
     });
     if (!found)
     {
@@ -215,54 +270,240 @@ FindHeader(std::string_view text, const std::string& fileName, const Row& requir
     return {found->scanner, ColumnNames(found->names)};
 }
 
-/** Finds the first row that holds the label of the row below it, and drops its corner cell. */
-Header
-FindMatrixHeader(std::string_view text, const std::string& fileName)
+const std::string&
+GetCell(const Row& row, std::size_t position)
 {
-    bool hasCorner = true;
-    auto found = FindRow(text, [&](Header header) {
-        const Row names = ColumnNames(header.names);
-        Row below;
-        // A number in the corner belongs to a matrix without labels, which could pass by chance.
-        if (names.size() < 2 || names[0].find_first_of("0123456789") == 0 ||
-            !NextData(header.scanner, below) || below[0].empty())
-        {
-            return false;
-        }
-        hasCorner = names[0] != ColumnName(below[0]);
-        // One more row may vouch for the header, so that a bad first label is named in the message.
-        const auto isListed = [&] {
-            return std::count(names.begin(), names.end(), ColumnName(below[0])) > 0;
-        };
-        return isListed() || (NextData(header.scanner, below) && !below[0].empty() && isListed());
-    });
-    if (!found)
-    {
-        Refuse(fileName, ":1: not a matrix: the header and the first column need the same labels");
-    }
-    found->names.erase(found->names.begin(), found->names.begin() + (hasCorner ? 1 : 0));
-    return *found;
+    static const std::string empty;
+    return position < row.size() ? row[position] : empty;
 }
 
-/** "2,5" is 2.5, but "1,500" may be a thousand and a half unless semicolons separate the cells. */
-void
-ReplaceDecimalComma(std::string& cell, char separator)
+/** The style of the numbers in these columns, in the rows that the scanner has yet to read. */
+NumberStyle
+MakeNumberStyle(const RowScanner& start, const std::vector<Column>& columns)
 {
-    const std::size_t comma = cell.find(',');
-    if (comma == std::string::npos || cell.find_first_not_of("0123456789+-") != comma ||
-        cell.find_first_of(".,", comma + 1) != std::string::npos)
-    {
-        return;
-    }
-    const std::size_t end = std::min(cell.find_first_not_of("0123456789", comma + 1), cell.size());
-    if (separator != ';' && end - comma == 4 && comma >= 1 && comma <= 3 && cell[0] != '0')
-    {
-        Refuse("the comma in ",
-               Quote(cell),
-               " may mark decimals or thousands; write a point, or no mark");
-    }
-    cell[comma] = '.';
+    const auto survey = [start, columns] {
+        DecimalMarks marks;
+        RowScanner scanner = start;
+        try
+        {
+            for (Row row; NextData(scanner, row);)
+            {
+                for (const Column& column : columns)
+                {
+                    marks.Note(GetCell(row, column.position));
+                }
+            }
+        }
+        catch (const InputError&)
+        {
+            // The reading itself will come to that row, and name its line.
+            return marks;
+        }
+        return marks;
+    };
+    return {start.GetSeparator(), survey};
 }
+
+std::string
+ReadCell(const Row& row, const Column& column, NumberStyle& style)
+{
+    std::string cell = GetCell(row, column.position);
+    style.Normalize(cell);
+    column.heading.AddUnit(cell);
+    return cell;
+}
+
+/** If the rows below repeat labels of this one, the column in which they do. */
+std::optional<std::size_t>
+FindLabelColumn(Header header)
+{
+    constexpr std::size_t LONGEST_GAP = 20;
+    const Row names = ColumnNames(header.names);
+    Row first;
+    Row second;
+    // A number in the corner belongs to a matrix without labels, which could pass by chance.
+    if (names.size() < 2 || StartsWithNumber(names[0]) ||
+        !NextData(header.scanner, first, LONGEST_GAP))
+    {
+        return std::nullopt;
+    }
+    const std::set<std::string> labels(names.begin(), names.end());
+    const auto isListed = [&](const Row& row, std::size_t column) {
+        return !GetCell(row, column).empty() && labels.count(ColumnName(row[column])) > 0;
+    };
+    if (isListed(first, 0))
+    {
+        return 0;
+    }
+    if (!NextData(header.scanner, second, LONGEST_GAP))
+    {
+        return std::nullopt;
+    }
+    for (std::size_t column = 1; column < first.size(); ++column)
+    {
+        if (isListed(first, column) && isListed(second, column) &&
+            first[column] != second[column] && !StartsWithNumber(first[column]))
+        {
+            return column;
+        }
+    }
+    // The second row may vouch for the header, so that a bad first label is named in the message.
+    return !first[0].empty() && isListed(second, 0) ? std::optional<std::size_t>(0) : std::nullopt;
+}
+
+/** A matrix whose rows have been matched with its columns. */
+class Matrix
+{
+  public:
+    Matrix(Header header, std::size_t labelColumn, std::string fileName, std::size_t mostLabels)
+        : m_header(std::move(header)),
+          m_labelColumn(labelColumn),
+          m_fileName(std::move(fileName))
+    {
+        ReadRows(mostLabels);
+        RestoreCorner();
+        for (const NumberedRow& row : m_rows)
+        {
+            At(GetPlace(row.line), [&] { CheckAgainstHeader(row.cells); });
+        }
+        ChooseColumns();
+    }
+
+    Row Read(const CellHandler& handler) const
+    {
+        NumberStyle style = MakeNumberStyle(m_header.scanner, m_columns);
+        for (const NumberedRow& row : m_rows)
+        {
+            const std::size_t position = m_positions.at(ColumnName(row.cells[m_labelColumn]));
+            At(GetPlace(row.line), [&] {
+                for (std::size_t i = 0; i < m_columns.size(); ++i)
+                {
+                    handler(position,
+                            i,
+                            i == position ? "" : ReadCell(row.cells, m_columns[i], style));
+                }
+            });
+        }
+        Row labels;
+        for (const Column& column : m_columns)
+        {
+            labels.push_back(m_header.names[column.position]);
+        }
+        return labels;
+    }
+
+  private:
+    struct NumberedRow
+    {
+        std::size_t line;
+        Row cells;
+    };
+
+    std::string GetPlace(std::size_t line) const
+    {
+        return Concat(m_fileName, ':', line);
+    }
+
+    void ReadRows(std::size_t mostLabels)
+    {
+        RowScanner scanner = m_header.scanner;
+        try
+        {
+            for (Row row; NextData(scanner, row);)
+            {
+                // The slack is for columns of labels and remarks.
+                if (m_rows.size() == mostLabels || row.size() > 2 * mostLabels)
+                {
+                    Refuse("the matrix is past the limit of ", mostLabels, " labels");
+                }
+                const std::string& label = GetCell(row, m_labelColumn);
+                if (label.empty())
+                {
+                    Refuse("the row has no label");
+                }
+                if (!m_rowLabels.insert(ColumnName(label)).second)
+                {
+                    Refuse(Quote(label), " has two rows");
+                }
+                m_rows.push_back({scanner.GetLine(), row});
+            }
+        }
+        catch (const InputError& error)
+        {
+            Refuse(GetPlace(scanner.GetLine()), ": ", error.what());
+        }
+    }
+
+    /** R, and tables set out with spaces, leave out the cell above the labels. */
+    void RestoreCorner()
+    {
+        m_names = ColumnNames(m_header.names);
+        if (m_labelColumn == 0 && m_rowLabels.count(m_names[0]) > 0 &&
+            std::count(m_names.begin(), m_names.end(), m_names[0]) == 1)
+        {
+            m_names.emplace(m_names.begin());
+            m_header.names.emplace(m_header.names.begin());
+        }
+        m_names.resize(std::max(m_names.size(), m_labelColumn + 1));
+        m_names[m_labelColumn].clear();
+    }
+
+    void CheckAgainstHeader(const Row& row) const
+    {
+        const std::string label = ColumnName(row[m_labelColumn]);
+        const auto columns = label.empty() ? 0 : std::count(m_names.begin(), m_names.end(), label);
+        if (columns != 1)
+        {
+            Refuse(Quote(row[m_labelColumn]),
+                   columns == 0 ? " is not in the header" : " has two columns");
+        }
+        if (row.size() > m_names.size())
+        {
+            Refuse("the row has ",
+                   row.size() - 1,
+                   " values and the header ",
+                   m_names.size() - 1,
+                   " labels");
+        }
+    }
+
+    /** Whether a column has text and no number, and so is not that of a row that is missing. */
+    bool HoldsRemarks(std::size_t position) const
+    {
+        const auto any = [&](auto test) {
+            return std::any_of(m_rows.begin(), m_rows.end(), [&](const NumberedRow& row) {
+                return test(GetCell(row.cells, position));
+            });
+        };
+        return any(std::not_fn(IsBlank)) && !any(StartsWithNumber);
+    }
+
+    void ChooseColumns()
+    {
+        const Heading corner = Heading::Parse(GetCell(m_header.names, m_labelColumn));
+        for (std::size_t i = 0; i < m_names.size(); ++i)
+        {
+            if (m_rowLabels.count(m_names[i]) > 0)
+            {
+                m_positions[m_names[i]] = m_columns.size();
+                m_columns.push_back({i, corner});
+            }
+            else if (!m_names[i].empty() && !HoldsRemarks(i))
+            {
+                Refuse(m_fileName, ": there is no row for ", Quote(m_header.names[i]));
+            }
+        }
+    }
+
+    Header m_header;
+    std::size_t m_labelColumn;
+    std::string m_fileName;
+    Row m_names; //!< folded, one for each column; empty above the labels
+    std::vector<NumberedRow> m_rows;
+    std::set<std::string> m_rowLabels;
+    std::vector<Column> m_columns;
+    std::map<std::string, std::size_t> m_positions; //!< in m_columns
+};
 
 } // namespace
 
@@ -272,30 +513,35 @@ ReadTable(std::string_view text,
           const TableColumns& columns,
           const RowHandler& handler)
 {
-    Header header = FindHeader(text, fileName, columns.required);
+    Header header = FindHeader(text, fileName, columns);
     RowScanner& scanner = header.scanner;
     const Row& names = header.names;
     const auto place = [&] { return fileName + ':' + std::to_string(scanner.GetLine()); };
 
     Row wanted = columns.required;
     wanted.insert(wanted.end(), columns.optional.begin(), columns.optional.end());
-    std::vector<std::size_t> positions;
+    std::vector<Column> found;
     for (const std::string& name : wanted)
     {
-        if (std::count(names.begin(), names.end(), name) > 1)
+        const std::vector<Column> matches = FindColumns(names, name);
+        if (matches.size() > 1)
         {
             Refuse(place(), ": the header names the column ", name, " twice");
         }
-        positions.push_back(std::find(names.begin(), names.end(), name) - names.begin());
+        found.push_back(matches.empty() ? Column{names.size(), {}} : matches[0]);
     }
 
+    NumberStyle style = MakeNumberStyle(scanner, found);
+    const auto isNamed = [](const auto& cell, const auto& name) {
+        return ColumnName(cell) == name;
+    };
     Row row;
     Row cells(wanted.size());
     try
     {
         while (NextData(scanner, row))
         {
-            if (ColumnNames(row) == names)
+            if (std::equal(row.begin(), row.end(), names.begin(), names.end(), isNamed))
             {
                 continue;
             }
@@ -305,12 +551,11 @@ ReadTable(std::string_view text,
             }
             for (std::size_t i = 0; i < cells.size(); ++i)
             {
-                cells[i] = positions[i] < row.size() ? row[positions[i]] : "";
+                cells[i] = ReadCell(row, found[i], style);
                 if (cells[i].empty() && i < columns.required.size())
                 {
                     Refuse("the row has no ", wanted[i]);
                 }
-                ReplaceDecimalComma(cells[i], scanner.GetSeparator());
             }
             handler(place(), cells);
         }
@@ -324,48 +569,21 @@ ReadTable(std::string_view text,
 }
 
 std::vector<std::string>
-ReadMatrix(std::string_view text, const std::string& fileName, const CellHandler& handler)
+ReadMatrix(std::string_view text,
+           const std::string& fileName,
+           const CellHandler& handler,
+           std::size_t mostLabels)
 {
-    Header header = FindMatrixHeader(text, fileName);
-    const Row names = ColumnNames(header.names);
-    std::vector<bool> seen(names.size());
-    try
+    std::optional<std::size_t> labelColumn;
+    const auto header = FindRow(text, [&](const Header& candidate) {
+        labelColumn = FindLabelColumn(candidate);
+        return labelColumn.has_value();
+    });
+    if (!header || !labelColumn)
     {
-        for (Row row; NextData(header.scanner, row);)
-        {
-            const std::size_t position =
-                std::find(names.begin(), names.end(), ColumnName(row[0])) - names.begin();
-            if (position == names.size() || seen[position])
-            {
-                Refuse(Quote(row[0]),
-                       position == names.size() ? " is not in the header" : " has two rows");
-            }
-            if (row.size() > names.size() + 1)
-            {
-                Refuse("the row has ",
-                       row.size() - 1,
-                       " values and the header ",
-                       names.size(),
-                       " labels");
-            }
-            seen[position] = true;
-            row.resize(names.size() + 1);
-            for (std::size_t column = 0; column < names.size(); ++column)
-            {
-                ReplaceDecimalComma(row[column + 1], header.scanner.GetSeparator());
-                handler(position, column, row[column + 1]);
-            }
-        }
+        Refuse(fileName, ":1: not a matrix: the header and the first column need the same labels");
     }
-    catch (const InputError& error)
-    {
-        Refuse(fileName, ':', header.scanner.GetLine(), ": ", error.what());
-    }
-    if (const auto missing = std::find(seen.begin(), seen.end(), false); missing != seen.end())
-    {
-        Refuse(fileName, ": there is no row for ", Quote(header.names[missing - seen.begin()]));
-    }
-    return header.names;
+    return Matrix(*header, *labelColumn, fileName, mostLabels).Read(handler);
 }
 
 } // namespace ns3::ft

@@ -16,6 +16,7 @@ struct TableColumns
 {
     std::vector<std::string> required;
     std::vector<std::string> optional;
+    std::size_t firstLine = 1; //!< the header is not above it
 };
 
 /** Receives a row's place ("file:line") and its cells, required columns first. */
@@ -24,25 +25,28 @@ using RowHandler = std::function<void(const std::string& place, std::vector<std:
 /**
  * Reads a table of numbers and keywords as people and spreadsheets save it: commas, semicolons,
  * tabs, bars or spaces between cells, any line ends, quotes, a title above the header, empty rows,
- * comment rows, and columns in any order and letter case. Other columns are ignored. A decimal
- * comma reaches the handler as a point. An InputError from the handler gets the row's place.
+ * comment rows, and columns in any order and letter case. Other columns are ignored. A number
+ * reaches the handler with a decimal point, and with the unit that its heading names. An InputError
+ * from the handler gets the row's place.
  */
 void ReadTable(std::string_view text,
                const std::string& fileName,
                const TableColumns& columns,
                const RowHandler& handler);
 
-/** Receives a cell of a matrix, which may be empty, with the positions of its two labels. */
+/** Receives a cell of a matrix, with the positions of its two labels. The diagonal is empty. */
 using CellHandler =
     std::function<void(std::size_t row, std::size_t column, const std::string& cell)>;
 
 /**
  * Reads a square table, saved in any of the same ways, whose header and first column hold the same
- * labels in any order. It gives the labels in the order of the header.
+ * labels in any order. It gives the labels in the order of the header. A column of remarks is
+ * ignored, and a unit in the corner holds for every cell.
  */
 std::vector<std::string> ReadMatrix(std::string_view text,
                                     const std::string& fileName,
-                                    const CellHandler& handler);
+                                    const CellHandler& handler,
+                                    std::size_t mostLabels = 10'000);
 
 } // namespace ns3::ft
 

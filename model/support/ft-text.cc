@@ -14,6 +14,7 @@
 #include <fstream>
 #include <iomanip>
 #include <map>
+#include <optional>
 
 namespace ns3::ft
 {
@@ -43,6 +44,25 @@ const std::map<std::string, Nanos> TIME_UNITS = {
     {"seconds", 1s}, {"min", 1min}, {"mins", 1min},   {"minute", 1min}, {"minutes", 1min},
     {"h", 1h},       {"hour", 1h},  {"hours", 1h},    {"d", 24h},       {"day", 24h},
     {"days", 24h}};
+
+/** Hours, minutes and seconds, as a spreadsheet shows a duration, in seconds. */
+std::optional<double>
+ReadClock(std::string_view text)
+{
+    double total = 0;
+    for (int field = 0; field < 3; ++field)
+    {
+        double number = 0;
+        if (!TakeNumber(text, number) || std::signbit(number) || (field > 0 && number >= 60) ||
+            (field < 2 ? text.substr(0, 1) != ":" : !text.empty()))
+        {
+            return std::nullopt;
+        }
+        text = text.substr(field < 2 ? 1 : 0);
+        total = total * 60 + number;
+    }
+    return total;
+}
 
 } // namespace
 
@@ -97,6 +117,11 @@ ParseTime(std::string_view text, Nanos bareUnit)
     std::string_view suffix = text;
     double number = 0;
     const bool numeric = TakeNumber(suffix, number);
+    if (const auto seconds = ReadClock(text))
+    {
+        number = *seconds;
+        suffix = "s";
+    }
     const auto unit = TIME_UNITS.find(Lower(suffix));
     if (!numeric || (!suffix.empty() && unit == TIME_UNITS.end()))
     {
@@ -113,6 +138,12 @@ ParseTime(std::string_view text, Nanos bareUnit)
         Refuse(Quote(text), " is past the limit of 20 years");
     }
     return Nanos(std::llround(nanos));
+}
+
+bool
+IsTimeUnit(std::string_view unit)
+{
+    return TIME_UNITS.count(Lower(unit)) > 0;
 }
 
 std::string
@@ -153,7 +184,13 @@ std::string
 Quote(std::string_view text)
 {
     constexpr std::size_t LONGEST = 60;
-    std::string shown(text.substr(0, LONGEST));
+    std::size_t length = std::min(text.size(), LONGEST);
+    // A cut inside a character would leave the message invalid as UTF-8.
+    while (length > 0 && length < text.size() && (text[length] & 0xC0) == 0x80)
+    {
+        --length;
+    }
+    std::string shown(text.substr(0, length));
     std::replace_if(
         shown.begin(),
         shown.end(),
@@ -165,11 +202,11 @@ Quote(std::string_view text)
 std::string_view
 Trim(std::string_view text)
 {
-    // Spreadsheets and web pages pad with no-break spaces too.
+    // Spreadsheets and web pages pad with no-break spaces too, and joined files keep their marks.
     for (std::size_t before = text.size() + 1; text.size() < before;)
     {
         before = text.size();
-        for (const std::string_view space : {" ", "\t", "\r", "\n", "\u00a0"})
+        for (const std::string_view space : {" ", "\t", "\r", "\n", "\u00a0", "\ufeff"})
         {
             if (text.substr(0, space.size()) == space)
             {

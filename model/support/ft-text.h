@@ -26,8 +26,11 @@ uint32_t ParseCount(std::string_view text, uint32_t least = 0, uint32_t most = U
 /** A share from 0 to 1, or a percentage such as "30%". */
 double ParseShare(std::string_view text);
 
-/** A time such as "2.5s" or "100 ms", never negative. A bare number counts in @p bareUnit. */
+/** A time such as "2.5s" or "0:01:30", never negative. A bare number counts in @p bareUnit. */
 Nanos ParseTime(std::string_view text, Nanos bareUnit = std::chrono::seconds(1));
+
+/** Whether ParseTime knows this unit. */
+bool IsTimeUnit(std::string_view unit);
 
 /** A time for people to read, such as "112.4 ms". */
 std::string FormatTime(Nanos time);

@@ -154,8 +154,8 @@ class DotScanner
             return std::isalnum(c) != 0 || c == '_' || c == '.' || c >= 0x80;
         };
         // Only a number may start with a minus; "a-b" is not one name.
-        const bool negative =
-            StartsWith("-") && m_rest.find_first_of("0123456789.") == 1 && !m_afterName;
+        const bool negative = StartsWith("-") &&
+                              m_rest.substr(0, 2).find_first_of("0123456789.") == 1 && !m_afterName;
         const std::size_t length =
             std::find_if_not(m_rest.begin() + (negative ? 1 : 0), m_rest.end(), isLetter) -
             m_rest.begin();
@@ -203,13 +203,20 @@ class DotParser
     }
 
   private:
-    using Group = std::vector<std::size_t>;
+    using Group = std::vector<uint32_t>;
 
     struct Defaults
     {
         Fields node;
         Fields edge;
     };
+
+    static Group WithoutRepeats(Group group)
+    {
+        std::sort(group.begin(), group.end());
+        group.erase(std::unique(group.begin(), group.end()), group.end());
+        return group;
+    }
 
     Group ParseBody(Defaults defaults, int depth)
     {
@@ -229,11 +236,11 @@ class DotParser
             Fields ignored;
             if (m_in.Takes("node"))
             {
-                ParseAttributes(defaults.node);
+                ParseDefaults(defaults.node);
             }
             else if (m_in.Takes("edge"))
             {
-                ParseAttributes(defaults.edge);
+                ParseDefaults(defaults.edge);
             }
             else if (m_in.Takes("graph"))
             {
@@ -244,9 +251,14 @@ class DotParser
                 ParseStatement(defaults, depth, members);
             }
         }
-        std::sort(members.begin(), members.end());
-        members.erase(std::unique(members.begin(), members.end()), members.end());
-        return members;
+        return WithoutRepeats(std::move(members));
+    }
+
+    void ParseDefaults(Fields& fields)
+    {
+        const std::size_t line = m_in.GetLine();
+        ParseAttributes(fields);
+        m_builder.CheckRepeated({line, fields});
     }
 
     void ParseAttributes(Fields& fields)
@@ -257,8 +269,7 @@ class DotParser
             {
                 const std::string name = Lower(m_in.TakeName());
                 const std::string value = m_in.Takes("=") ? m_in.TakeName() : "true";
-                // DOT's own "id" only names an element of a drawing.
-                if (name != "id")
+                if (GraphBuilder::IsKnownField(name))
                 {
                     fields[name] = value;
                 }
@@ -294,12 +305,16 @@ class DotParser
             const auto [entry, isNew] = m_positions.emplace(name, m_nodes.size());
             if (isNew)
             {
+                if (m_nodes.size() == Graph::MAX_VERTICES)
+                {
+                    m_in.Fail(Concat("at most ", Graph::MAX_VERTICES, " nodes"));
+                }
                 m_nodes.push_back({line, defaults.node});
                 m_nodes.back().fields["id"] = name;
             }
             group.push_back(entry->second);
         } while (m_in.Takes(","));
-        return group;
+        return WithoutRepeats(std::move(group));
     }
 
     void ParseStatement(const Defaults& defaults, int depth, Group& members)
@@ -313,6 +328,16 @@ class DotParser
         } while (m_in.Takes("--") || m_in.Takes("->"));
         GraphRecord record{line, ends.size() > 1 ? defaults.edge : Fields()};
         ParseAttributes(record.fields);
+        if (ends.size() == 1 && ends[0].size() > 1)
+        {
+            m_builder.CheckRepeated(record);
+        }
+        if (ends.size() > 2)
+        {
+            // A chain would read a long label again for each of its links, which keep none.
+            record.fields.erase("label");
+            m_builder.CheckRepeated(record);
+        }
         for (const std::size_t node : ends.size() == 1 ? ends[0] : Group())
         {
             for (const auto& [name, value] : record.fields)
@@ -322,22 +347,14 @@ class DotParser
         }
         for (std::size_t i = 1; i < ends.size(); ++i)
         {
-            for (const std::size_t source : ends[i - 1])
-            {
-                for (const std::size_t target : ends[i])
-                {
-                    record.fields["source"] = m_nodes[source].fields["id"];
-                    record.fields["target"] = m_nodes[target].fields["id"];
-                    m_builder.AddEdge(record);
-                }
-            }
+            m_builder.AddEdges(record, ends[i - 1], ends[i]);
         }
     }
 
     DotScanner m_in;
     GraphBuilder m_builder;
     std::vector<GraphRecord> m_nodes;
-    std::unordered_map<std::string, std::size_t> m_positions;
+    std::unordered_map<std::string, uint32_t> m_positions;
 };
 
 } // namespace

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
+#include "ns3/ft-cells.h"
 #include "ns3/ft-error.h"
 #include "ns3/ft-graph-builder.h"
 #include "ns3/ft-line-scanner.h"
@@ -9,6 +10,9 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
+#include <cmath>
+#include <set>
 
 namespace ns3::ft
 {
@@ -16,121 +20,385 @@ namespace ns3::ft
 namespace
 {
 
-/** Spreadsheets and pandas write the id 7 as 7.0. */
+using Cells = std::vector<std::string_view>;
+
+/** How many lines are searched for the separator, a title and a header. */
+constexpr int TOP_LINES = 100;
+
+const std::vector<std::string> QUANTITIES = {"delay", "latency", "dist", "distance", "length"};
+
+/** Spreadsheets, pandas and NumPy write the id 7 as 7.0, 7,00 or 7.000e+00. */
 std::string
 ToId(std::string_view word)
 {
-    const std::size_t point = word.find('.');
-    const bool padded = point != std::string_view::npos && IsWholeNumber(word.substr(0, point)) &&
-                        word.substr(point) == ".0";
-    return std::string(padded ? word.substr(0, point) : word);
+    std::string text(word);
+    if (!StartsWithNumber(word) || word.find_first_of(".,+") == std::string_view::npos)
+    {
+        return text;
+    }
+    std::replace(text.begin(), text.end(), ',', '.');
+    double number = 0;
+    const char* end = text.data() + text.size();
+    const auto [stop, error] = std::from_chars(text.data(), end, number);
+    // "1,0" may be a place in a grid, and "1,000" a thousand.
+    const bool plain =
+        word.find(',') == std::string_view::npos || word.find(',') + 3 == word.size();
+    return plain && error == std::errc() && stop == end && number >= 0 && number < 1e15 &&
+                   number == std::floor(number)
+               ? std::to_string(static_cast<uint64_t>(number))
+               : std::string(word);
 }
 
-/** The names of the two ends' columns, if a header near the top has them. */
-std::vector<std::string>
-FindHeader(std::string_view text)
+bool
+IsNumberId(std::string_view word)
 {
-    constexpr int LONGEST_TITLE = 20;
-    constexpr std::array<std::array<const char*, 2>, 6> NAMES = {{{"source", "target"},
-                                                                  {"source", "destination"},
-                                                                  {"from", "to"},
-                                                                  {"src", "dst"},
-                                                                  {"node1", "node2"},
-                                                                  {"fromnodeid", "tonodeid"}}};
-    LineScanner lines(text, "");
-    lines.SplitAt(",;|");
-    for (int line = 0; line < LONGEST_TITLE && lines.Next(); ++line)
+    return IsWholeNumber(ToId(word));
+}
+
+bool
+StartsWithTwoNumbers(const Cells& cells)
+{
+    return cells.size() >= 2 && IsNumberId(cells[0]) && IsNumberId(cells[1]);
+}
+
+/** Adds links, and takes the spellings of one name for one node. */
+class LinkAdder
+{
+  public:
+    explicit LinkAdder(std::string fileName)
+        : m_fileName(std::move(fileName)),
+          m_builder(m_fileName)
     {
-        const auto has = [&](const char* name) {
-            return std::any_of(lines.GetWords().begin(),
-                               lines.GetWords().end(),
-                               [&](std::string_view word) { return Lower(word) == name; });
-        };
-        for (const auto& [source, target] : NAMES)
+    }
+
+    void Add(GraphRecord edge, std::string_view source, std::string_view target)
+    {
+        At(m_fileName + ':' + std::to_string(edge.line), [&] {
+            edge.fields["source"] = Identify(source);
+            edge.fields["target"] = Identify(target);
+        });
+        m_builder.AddEdgeAndEnds(edge);
+    }
+
+    Graph Build()
+    {
+        return m_builder.Build();
+    }
+
+  private:
+    std::string Identify(std::string_view word)
+    {
+        std::string id = ToId(word);
+        if (StartsWithSheetError(id))
         {
-            if (has(source) && has(target))
-            {
-                return {source, target};
-            }
+            Refuse(Quote(id), " is a spreadsheet's error, not a node");
+        }
+        // Graphs that run out of letters go on with the capitals.
+        if (id.size() <= 1 || IsWholeNumber(id))
+        {
+            return id;
+        }
+        const std::string folded = FoldName(id);
+        if (IsWholeNumber(folded))
+        {
+            return folded;
+        }
+        const std::string& first = m_spellings.emplace(folded, id).first->second;
+        const auto isLetter = [](unsigned char c) { return std::isalpha(c) != 0 || c >= 0x80; };
+        if (first != id && std::count_if(id.begin(), id.end(), isLetter) < 3)
+        {
+            Refuse(Quote(id),
+                   " and ",
+                   Quote(first),
+                   " may be one node or two; spell them alike, or rename one");
+        }
+        return first;
+    }
+
+    std::string m_fileName;
+    GraphBuilder m_builder;
+    std::unordered_map<std::string, std::string> m_spellings; //!< the first of each folded name
+};
+
+/** The line without the dictionary that NetworkX puts at its end. */
+std::string_view
+WithoutDictionary(std::string_view line)
+{
+    for (std::size_t i = 1; i < line.size(); ++i)
+    {
+        if (line[i] == '{' && line.substr(i - 1, 1).find_first_of(" \t,;|") == 0)
+        {
+            return line.substr(0, i);
         }
     }
-    return {};
+    return line;
+}
+
+/** What stands between the two ends in this line, if it is a link; a space for any white space. */
+char
+GuessSeparator(std::string_view line)
+{
+    const Cells words = SplitLine(line, ' ');
+    const bool spacedQuotes =
+        line.substr(0, 1) == "\"" && words.size() > 1 && words[1].find_first_of(",;|") != 0;
+    for (const char separator : {'\t', ';', '|', ','})
+    {
+        const Cells cells = SplitLine(line, separator);
+        if (cells.size() < 2 || StartsWithTwoNumbers(SplitLine(cells[0], ' ')) ||
+            StartsWithTwoNumbers(SplitLine(cells[1], ' ')) || (spacedQuotes && separator != '\t'))
+        {
+            continue;
+        }
+        // Rocketfuel's names hold ",+", and in "a b 2,5" the comma is a decimal one.
+        const bool inName = words.size() > 1 && cells[1].substr(0, 1) == "+";
+        const bool inNumber =
+            words.size() > 2 && StartsWithNumber(words[2]) &&
+            line.find(',') > static_cast<std::size_t>(words[2].data() - line.data()) &&
+            StartsWithNumber(cells[1]);
+        if (separator != ',' || (!inName && !inNumber))
+        {
+            return separator;
+        }
+    }
+    return ' ';
+}
+
+/** The separator of most lines near the top. A title loses a tie, because it comes first. */
+char
+FindSeparator(LineScanner lines)
+{
+    std::map<char, int> votes;
+    char best = ' ';
+    for (int line = 0; line < TOP_LINES && lines.Next(); ++line)
+    {
+        const char separator = GuessSeparator(WithoutDictionary(lines.GetText()));
+        const bool isLink = separator != ' ' || lines.GetWords().size() > 1;
+        const int weight = separator != ' ' || StartsWithTwoNumbers(lines.GetWords()) ? 10 : 1;
+        if (isLink && (votes[separator] += weight) >= votes[best])
+        {
+            best = separator;
+        }
+    }
+    return best;
+}
+
+Cells
+GetCells(const LineScanner& lines, char separator)
+{
+    const std::string_view line = WithoutDictionary(lines.GetText());
+    Cells cells = SplitLine(line, separator);
+    if (separator == '\t' || separator == '|')
+    {
+        // Columns are lined up with several tabs, and tables are framed with bars.
+        cells.erase(std::remove(cells.begin(), cells.end(), ""), cells.end());
+    }
+    if (cells.size() == 1)
+    {
+        // Lists that were pasted together mix their separators.
+        if (Cells others = SplitLine(line, GuessSeparator(line)); StartsWithTwoNumbers(others))
+        {
+            return others;
+        }
+    }
+    return cells;
+}
+
+/** The positions of the two ends' columns, if these are the headings of an edge list. */
+std::optional<std::array<std::size_t, 2>>
+FindEnds(const Cells& headings)
+{
+    constexpr std::array<std::array<const char*, 2>, 12> ENDS = {{{"source", "target"},
+                                                                  {"source", "destination"},
+                                                                  {"source", "dest"},
+                                                                  {"sourceid", "targetid"},
+                                                                  {"origin", "destination"},
+                                                                  {"from", "to"},
+                                                                  {"src", "dst"},
+                                                                  {"src", "dest"},
+                                                                  {"node1", "node2"},
+                                                                  {"nodea", "nodeb"},
+                                                                  {"fromnode", "tonode"},
+                                                                  {"fromnodeid", "tonodeid"}}};
+    std::vector<std::string> names;
+    for (const std::string_view heading : headings)
+    {
+        std::string& name = names.emplace_back(Heading::Parse(heading).name);
+        name.erase(
+            std::remove_if(name.begin(), name.end(), [](char c) { return c == ' ' || c == '_'; }),
+            name.end());
+    }
+    for (const auto& [source, target] : ENDS)
+    {
+        const std::size_t a = std::find(names.begin(), names.end(), source) - names.begin();
+        const std::size_t b = std::find(names.begin(), names.end(), target) - names.begin();
+        if (std::max(a, b) < names.size())
+        {
+            return {{a, b}};
+        }
+    }
+    // Whatever the ends are called, a column such as "delay" makes the row a header.
+    if (names.size() > 2 && !names[0].empty() && !StartsWithNumber(names[0]) && !names[1].empty() &&
+        names[0] != names[1] &&
+        std::find_first_of(names.begin() + 2, names.end(), QUANTITIES.begin(), QUANTITIES.end()) !=
+            names.end())
+    {
+        return {{0, 1}};
+    }
+    return std::nullopt;
+}
+
+/** The columns to read, if a line near the top is a header. */
+std::optional<TableColumns>
+FindHeader(LineScanner lines, char separator)
+{
+    for (int line = 0; line < TOP_LINES && lines.Next(); ++line)
+    {
+        const Cells headings = SplitLine(lines.GetText(), separator);
+        const auto ends = FindEnds(headings);
+        if (!ends)
+        {
+            if (headings.size() == 2 && line == 0 &&
+                std::count(QUANTITIES.begin(), QUANTITIES.end(), Heading::Parse(headings[1]).name) >
+                    0)
+            {
+                lines.Fail("the header names only one end of the links");
+            }
+            continue;
+        }
+        // In a title such as "Links from Paris to Bonn", the words head no column.
+        LineScanner below = lines;
+        const bool isSentence =
+            separator == ' ' && below.Next() &&
+            (below.GetWords().size() <= std::max((*ends)[0], (*ends)[1]) ||
+             (headings.size() > below.GetWords().size() && FindEnds(below.GetWords())));
+        if (!isSentence)
+        {
+            return TableColumns{{FoldName(headings[(*ends)[0]]), FoldName(headings[(*ends)[1]])},
+                                QUANTITIES,
+                                lines.GetLine()};
+        }
+    }
+    return std::nullopt;
 }
 
 void
 ReadWithHeader(std::string_view text,
                const std::string& fileName,
-               const std::vector<std::string>& ends,
-               GraphBuilder& builder)
+               const TableColumns& columns,
+               LinkAdder& links)
 {
-    const std::vector<std::string> optional = {"delay", "latency", "dist", "distance", "length"};
     ReadTable(text,
               fileName,
-              {ends, optional},
+              columns,
               [&](const std::string& place, const std::vector<std::string>& cells) {
-                  GraphRecord edge{std::stoul(place.substr(place.rfind(':') + 1)),
-                                   {{"source", ToId(cells[0])}, {"target", ToId(cells[1])}}};
-                  for (std::size_t i = 0; i < optional.size(); ++i)
+                  GraphRecord edge{std::stoul(place.substr(place.rfind(':') + 1)), {}};
+                  for (std::size_t i = 0; i < QUANTITIES.size(); ++i)
                   {
-                      edge.fields[optional[i]] = cells[2 + i];
+                      edge.fields[QUANTITIES[i]] = cells[2 + i];
                   }
-                  builder.AddEdgeAndEnds(edge);
+                  links.Add(std::move(edge), cells[0], cells[1]);
               });
 }
 
-void
-ReadBare(std::string_view text, const std::string& fileName, GraphBuilder& builder)
+/** The line from which all links are between numbers; 0 if there is none near the top. */
+std::size_t
+FindNumberedLinks(LineScanner lines, char separator)
 {
-    LineScanner lines(text, fileName);
-    if (!lines.Next())
+    std::size_t first = 0;
+    for (int line = 0; (first > 0 || line < TOP_LINES) && lines.Next(); ++line)
     {
-        lines.Fail("the topology has no nodes");
+        const Cells cells = GetCells(lines, separator);
+        if (StartsWithTwoNumbers(cells))
+        {
+            first = first == 0 ? lines.GetLine() : first;
+        }
+        else if (first > 0 && !cells.empty())
+        {
+            return 0;
+        }
     }
-    // Rocketfuel's names hold commas, so those separate only where white space does not.
-    const std::string_view first = lines.GetWords()[0];
-    if (lines.GetWords().size() == 1 || first.find_last_of(",;|") + 1 == first.size() ||
-        lines.GetWords()[1].find_first_of(",;|") == 0)
+    return first;
+}
+
+/** The line below any title and header, in a list whose links go on between numbers from a line. */
+std::size_t
+SkipTitle(LineScanner lines, char separator, std::size_t numbered)
+{
+    // Only the lines that touch the links may be links themselves.
+    std::vector<LineScanner> touching;
+    while (lines.Next() && lines.GetLine() < numbered)
     {
-        lines.SplitAt(",;|");
+        if (!touching.empty() && touching.back().GetLine() + 1 < lines.GetLine())
+        {
+            touching.clear();
+        }
+        touching.push_back(lines);
+        if (GetCells(lines, separator).empty())
+        {
+            touching.clear();
+        }
     }
-    const LineScanner top = lines;
+    const std::size_t columns = GetCells(lines, separator).size();
+    std::set<std::string_view> names;
+    for (const LineScanner& line : touching)
+    {
+        const Cells cells = GetCells(line, separator);
+        const auto isNode = [&](std::string_view cell) {
+            return IsNumberId(cell) || !names.insert(cell).second;
+        };
+        const bool isLink = cells.size() == columns ? isNode(cells[0]) || isNode(cells[1])
+                                                    : cells.size() == 1 && isNode(cells[0]);
+        if (isLink && touching.back().GetLine() + 1 == numbered)
+        {
+            if (touching.size() == 1 && cells.size() > 1 && !StartsWithSheetError(cells[0]))
+            {
+                line.Fail(Quote(line.GetText()) +
+                          " may be a link or a title; start a title with #, "
+                          "or add a header that names the columns source and target");
+            }
+            return touching.front().GetLine();
+        }
+    }
+    return numbered;
+}
+
+void
+ReadBare(LineScanner lines, char separator, LinkAdder& links)
+{
+    const std::size_t numbered = FindNumberedLinks(lines, separator);
+    const std::size_t start = numbered > 0 ? SkipTitle(lines, separator, numbered) : 0;
+    std::size_t firstLine = 0;
     std::size_t columns = 0;
-    std::size_t rows = 0;
-    std::size_t namedRows = 0;
-    bool topIsNamed = false;
-    for (bool more = !lines.GetWords().empty() || lines.Next(); more; more = lines.Next())
+    while (lines.Next())
     {
-        // NetworkX ends each line with a dictionary.
-        const auto& words = lines.GetWords();
-        const std::size_t count = std::find_if(words.begin(),
-                                               words.end(),
-                                               [](auto word) { return word.substr(0, 1) == "{"; }) -
-                                  words.begin();
-        if (count < 2 || (rows > 0 && count != columns))
+        const Cells cells = GetCells(lines, separator);
+        const bool isTitle =
+            firstLine == 0 && cells.size() == 1 && separator != ' ' && !IsNumberId(cells[0]);
+        if (cells.empty() || isTitle || lines.GetLine() < start)
+        {
+            continue;
+        }
+        if (firstLine == 0)
+        {
+            firstLine = lines.GetLine();
+            columns = cells.size();
+        }
+        const bool hasEnds = cells.size() >= 2 && !cells[0].empty() && !cells[1].empty();
+        // An odd row may be a title, or hold a name of two words.
+        const bool mayDiffer = separator != ' ' && StartsWithTwoNumbers(cells);
+        if (!hasEnds || (cells.size() != columns && !mayDiffer))
         {
             lines.Fail(Concat(Quote(lines.GetText()),
-                              count < 2 ? " is not the two ends of a link"
-                                        : Concat(" has ",
-                                                 count,
-                                                 " columns, and line ",
-                                                 top.GetLine(),
-                                                 " has ",
-                                                 columns),
+                              hasEnds ? Concat(" has ",
+                                               cells.size(),
+                                               " columns, and line ",
+                                               firstLine,
+                                               " has ",
+                                               columns)
+                                      : " is not the two ends of a link",
                               "; in an edge list, start titles and comments with #"));
         }
-        columns = count;
-        const GraphRecord edge{lines.GetLine(),
-                               {{"source", ToId(words[0])}, {"target", ToId(words[1])}}};
-        const bool named =
-            !IsWholeNumber(edge.fields.at("source")) || !IsWholeNumber(edge.fields.at("target"));
-        topIsNamed = rows++ == 0 ? named : topIsNamed;
-        namedRows += named ? 1 : 0;
-        builder.AddEdgeAndEnds(edge);
-    }
-    if (topIsNamed && namedRows == 1 && rows > 1)
-    {
-        top.Fail(Quote(top.GetText()) + " looks like a title or a header; start it with #, or name "
-                                        "the columns source and target");
+        links.Add({lines.GetLine(), {}}, cells[0], cells[1]);
     }
 }
 
@@ -139,11 +407,12 @@ ReadBare(std::string_view text, const std::string& fileName, GraphBuilder& build
 Graph
 ParseEdgeList(std::string_view text, const std::string& fileName)
 {
-    GraphBuilder builder(fileName);
-    const auto header = FindHeader(text);
-    header.empty() ? ReadBare(text, fileName, builder)
-                   : ReadWithHeader(text, fileName, header, builder);
-    return builder.Build();
+    const LineScanner top(text, fileName);
+    const char separator = FindSeparator(top);
+    LinkAdder links(fileName);
+    const auto header = FindHeader(top, separator);
+    header ? ReadWithHeader(text, fileName, *header, links) : ReadBare(top, separator, links);
+    return links.Build();
 }
 
 } // namespace ns3::ft

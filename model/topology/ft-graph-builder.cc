@@ -2,9 +2,11 @@
 
 #include "ft-graph-builder.h"
 
+#include "ns3/ft-cells.h"
 #include "ns3/ft-error.h"
 #include "ns3/ft-text.h"
 
+#include <algorithm>
 #include <cmath>
 
 namespace ns3::ft
@@ -15,11 +17,20 @@ namespace
 
 using namespace std::chrono_literals;
 
+using Names = std::vector<std::string>;
+
+const Names LABEL = {"label", "name"};
+const Names LATITUDE = {"latitude", "lat"};
+const Names LONGITUDE = {"longitude", "lon", "long", "lng"};
+const Names DELAY = {"delay", "latency"};
+const Names LENGTH = {"dist", "distance", "length"};
+const Names RATE = {"linkspeedraw"};
+
 /** The first of the named fields that has a value. */
 std::optional<std::string>
-Find(const GraphRecord& record, std::initializer_list<const char*> names)
+Find(const GraphRecord& record, const Names& names)
 {
-    for (const char* name : names)
+    for (const std::string& name : names)
     {
         const auto field = record.fields.find(name);
         if (field != record.fields.end() && !Trim(field->second).empty())
@@ -30,12 +41,12 @@ Find(const GraphRecord& record, std::initializer_list<const char*> names)
     return std::nullopt;
 }
 
-/** Like Find, but the words that Python writes for a missing number count as no value. */
+/** Like Find, but the marks that tools write for a missing number count as no value. */
 std::optional<std::string>
-FindQuantity(const GraphRecord& record, std::initializer_list<const char*> names)
+FindQuantity(const GraphRecord& record, const Names& names)
 {
     auto value = Find(record, names);
-    return value && (Lower(*value) == "none" || Lower(*value) == "nan") ? std::nullopt : value;
+    return value && IsBlank(*value) ? std::nullopt : value;
 }
 
 std::string
@@ -45,6 +56,10 @@ Require(const GraphRecord& record, const char* kind, const char* name)
     if (!value)
     {
         Refuse("the ", kind, " has no ", name);
+    }
+    if (value->size() > GraphBuilder::MAX_REPEATED_BYTES)
+    {
+        Refuse(Quote(*value), " is past the limit of ", GraphBuilder::MAX_REPEATED_BYTES, " bytes");
     }
     return *value;
 }
@@ -79,11 +94,85 @@ GreatCircleKilometres(const Coordinates& from, const Coordinates& to)
     return 2 * EARTH_RADIUS * std::asin(std::sqrt(std::min(central, 1.0)));
 }
 
+double
+ParseKilometres(std::string_view text)
+{
+    static const std::map<std::string, double> units = {{"", 1},
+                                                        {"km", 1},
+                                                        {"m", 0.001},
+                                                        {"mi", 1.609344},
+                                                        {"miles", 1.609344}};
+    const std::size_t end = text.find_last_of("0123456789.") + 1;
+    const auto unit = units.find(Lower(Trim(text.substr(end))));
+    return unit == units.end() ? ParseNumber(text)
+                               : ParseNumber(text.substr(0, end), 0, 1e9) * unit->second;
+}
+
+/** An edge with its delay and rate, but no ends. */
+Edge
+ReadQuantities(const GraphRecord& record)
+{
+    Edge edge;
+    if (const auto delay = FindQuantity(record, DELAY))
+    {
+        edge.delay = At("delay", [&] { return ParseTime(*delay, 1ms); });
+        if (edge.delay > 24h)
+        {
+            Refuse("delay: ", Quote(*delay), " is past the limit of one day");
+        }
+    }
+    else if (const auto length = FindQuantity(record, LENGTH))
+    {
+        edge.delay = FibreDelay(At("length", [&] { return ParseKilometres(*length); }));
+    }
+    if (const auto rate = FindQuantity(record, RATE))
+    {
+        edge.bitsPerSecond =
+            std::llround(At("LinkSpeedRaw", [&] { return ParseNumber(*rate, 0, 1e13); }));
+    }
+    return edge;
+}
+
 } // namespace
 
 GraphBuilder::GraphBuilder(std::string fileName)
     : m_fileName(std::move(fileName))
 {
+}
+
+bool
+GraphBuilder::IsKnownField(std::string_view name)
+{
+    const auto kinds = {&LABEL, &LATITUDE, &LONGITUDE, &DELAY, &LENGTH, &RATE};
+    return std::any_of(kinds.begin(), kinds.end(), [&](const Names* names) {
+        return std::find(names->begin(), names->end(), name) != names->end();
+    });
+}
+
+void
+GraphBuilder::CheckRepeated(const GraphRecord& record) const
+{
+    std::size_t bytes = 0;
+    for (const auto& [name, value] : record.fields)
+    {
+        bytes += value.size();
+    }
+    if (bytes > MAX_REPEATED_BYTES)
+    {
+        Refuse(GetPlace(record.line),
+               ": fields that many nodes or edges share are past the limit of ",
+               MAX_REPEATED_BYTES,
+               " bytes");
+    }
+}
+
+void
+GraphBuilder::CheckRoom(uint64_t edges) const
+{
+    if (m_edges.size() + edges > MAX_EDGES)
+    {
+        Refuse("more than the limit of ", MAX_EDGES, " edges");
+    }
 }
 
 std::string
@@ -100,13 +189,13 @@ GraphBuilder::AddNode(const GraphRecord& node)
         {
             Refuse("more than the limit of ", Graph::MAX_VERTICES, " nodes");
         }
-        Vertex vertex{Require(node, "node", "id"), Find(node, {"label", "name"}).value_or(""), {}};
+        Vertex vertex{Require(node, "node", "id"), Find(node, LABEL).value_or(""), {}};
         if (!m_positions.emplace(vertex.id, m_vertices.size()).second)
         {
             Refuse("a second node with the id ", Quote(vertex.id));
         }
-        const auto latitude = FindQuantity(node, {"latitude", "lat"});
-        const auto longitude = FindQuantity(node, {"longitude", "lon", "long", "lng"});
+        const auto latitude = FindQuantity(node, LATITUDE);
+        const auto longitude = FindQuantity(node, LONGITUDE);
         if (latitude && longitude)
         {
             vertex.coordinates = {At("latitude", [&] { return ParseNumber(*latitude); }),
@@ -120,47 +209,54 @@ void
 GraphBuilder::AddEdge(const GraphRecord& edge)
 {
     At(GetPlace(edge.line), [&] {
-        if (m_edges.size() == MAX_EDGES)
-        {
-            Refuse("more than the limit of ", MAX_EDGES, " edges");
-        }
-        NamedEdge named{edge.line,
+        CheckRoom(1);
+        EarlyEdge named{m_edges.size(),
                         Require(edge, "edge", "source"),
-                        Require(edge, "edge", "target"),
-                        {}};
-        if (const auto delay = FindQuantity(edge, {"delay", "latency"}))
+                        Require(edge, "edge", "target")};
+        Edge& added = m_edges.emplace_back(ReadQuantities(edge));
+        m_edgeLines.push_back(edge.line);
+        const auto source = m_positions.find(named.source);
+        const auto target = m_positions.find(named.target);
+        if (source == m_positions.end() || target == m_positions.end())
         {
-            named.edge.delay = At("delay", [&] { return ParseTime(*delay, 1ms); });
-            if (named.edge.delay > 24h)
-            {
-                Refuse("delay: ", Quote(*delay), " is past the limit of one day");
-            }
+            m_early.push_back(std::move(named));
+            return;
         }
-        else if (const auto length = FindQuantity(edge, {"dist", "distance", "length"}))
-        {
-            named.edge.delay =
-                FibreDelay(At("length", [&] { return ParseNumber(*length, 0, 1e9); }));
-        }
-        if (const auto rate = FindQuantity(edge, {"linkspeedraw"}))
-        {
-            named.edge.bitsPerSecond =
-                std::llround(At("LinkSpeedRaw", [&] { return ParseNumber(*rate, 0, 1e13); }));
-        }
-        m_edges.push_back(std::move(named));
+        added.a = source->second;
+        added.b = target->second;
     });
 }
 
 void
 GraphBuilder::AddEdgeAndEnds(const GraphRecord& edge)
 {
-    AddEdge(edge);
-    for (const std::string* id : {&m_edges.back().source, &m_edges.back().target})
+    for (const char* end : {"source", "target"})
     {
-        if (m_positions.count(*id) == 0)
+        if (const auto id = Find(edge, {end}); id && m_positions.count(*id) == 0)
         {
             AddNode({edge.line, {{"id", *id}}});
         }
     }
+    AddEdge(edge);
+}
+
+void
+GraphBuilder::AddEdges(const GraphRecord& edge,
+                       const std::vector<uint32_t>& sources,
+                       const std::vector<uint32_t>& targets)
+{
+    const Edge plan = At(GetPlace(edge.line), [&] {
+        CheckRoom(uint64_t{sources.size()} * targets.size());
+        return ReadQuantities(edge);
+    });
+    for (const uint32_t source : sources)
+    {
+        for (const uint32_t target : targets)
+        {
+            m_edges.push_back({source, target, plan.delay, plan.bitsPerSecond});
+        }
+    }
+    m_edgeLines.resize(m_edges.size(), edge.line);
 }
 
 uint32_t
@@ -174,31 +270,28 @@ GraphBuilder::FindNode(const std::string& id) const
     return found->second;
 }
 
-Edge
-GraphBuilder::Resolve(const NamedEdge& named) const
-{
-    Edge edge = named.edge;
-    edge.a = FindNode(named.source);
-    edge.b = FindNode(named.target);
-    const auto& from = m_vertices[edge.a].coordinates;
-    const auto& to = m_vertices[edge.b].coordinates;
-    if (!edge.delay && from && to)
-    {
-        edge.delay = FibreDelay(GreatCircleKilometres(*from, *to));
-    }
-    return edge;
-}
-
 Graph
 GraphBuilder::Build()
 {
-    std::vector<Edge> edges;
-    edges.reserve(m_edges.size());
-    for (const NamedEdge& named : m_edges)
+    for (const EarlyEdge& early : m_early)
     {
-        edges.push_back(At(GetPlace(named.line), [&] { return Resolve(named); }));
+        At(GetPlace(m_edgeLines[early.position]), [&] {
+            m_edges[early.position].a = FindNode(early.source);
+            m_edges[early.position].b = FindNode(early.target);
+        });
     }
-    return {m_fileName, std::move(m_vertices), std::move(edges)};
+    for (std::size_t i = 0; i < m_edges.size(); ++i)
+    {
+        Edge& edge = m_edges[i];
+        const auto& from = m_vertices[edge.a].coordinates;
+        const auto& to = m_vertices[edge.b].coordinates;
+        if (!edge.delay && from && to)
+        {
+            edge.delay = FibreDelay(
+                At(GetPlace(m_edgeLines[i]), [&] { return GreatCircleKilometres(*from, *to); }));
+        }
+    }
+    return {m_fileName, std::move(m_vertices), std::move(m_edges)};
 }
 
 } // namespace ns3::ft

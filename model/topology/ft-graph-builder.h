@@ -7,6 +7,7 @@
 
 #include <map>
 #include <string>
+#include <string_view>
 #include <unordered_map>
 #include <vector>
 
@@ -27,7 +28,15 @@ class GraphBuilder
     /** The most edges that a file may bring. */
     static constexpr std::size_t MAX_EDGES = 20'000'000;
 
+    /** The longest id, and the longest field that a file may give to many records at once. */
+    static constexpr std::size_t MAX_REPEATED_BYTES = 1000;
+
     explicit GraphBuilder(std::string fileName);
+
+    /** Whether a field means anything here. A reader need not keep the others. */
+    static bool IsKnownField(std::string_view name);
+    /** Refuses fields that are too long to be copied to many records, as defaults are. */
+    void CheckRepeated(const GraphRecord& record) const;
 
     /** Takes id, label and coordinates. */
     void AddNode(const GraphRecord& node);
@@ -35,25 +44,31 @@ class GraphBuilder
     void AddEdge(const GraphRecord& edge);
     /** Like AddEdge, but first adds an end that is not yet a node. */
     void AddEdgeAndEnds(const GraphRecord& edge);
+    /** Links each source to each target. They are nodes by position, and may come later. */
+    void AddEdges(const GraphRecord& edge,
+                  const std::vector<uint32_t>& sources,
+                  const std::vector<uint32_t>& targets);
     Graph Build();
 
   private:
-    struct NamedEdge
+    /** An edge that came before one of its nodes. */
+    struct EarlyEdge
     {
-        std::size_t line;
+        std::size_t position;
         std::string source;
         std::string target;
-        Edge edge;
     };
 
     std::string GetPlace(std::size_t line) const;
     uint32_t FindNode(const std::string& id) const;
-    Edge Resolve(const NamedEdge& named) const;
+    void CheckRoom(uint64_t edges) const;
 
     std::string m_fileName;
     std::vector<Vertex> m_vertices;
     std::unordered_map<std::string, uint32_t> m_positions;
-    std::vector<NamedEdge> m_edges;
+    std::vector<Edge> m_edges;
+    std::vector<std::size_t> m_edgeLines;
+    std::vector<EarlyEdge> m_early;
 };
 
 } // namespace ns3::ft

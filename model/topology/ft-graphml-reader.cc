@@ -47,7 +47,7 @@ GetChildren(const xmlNode* element, std::string_view name)
 class Keys
 {
   public:
-    Keys(const xmlNode* root, const std::string& kind)
+    Keys(const xmlNode* root, const std::string& kind, const GraphBuilder& builder)
     {
         for (const xmlNode* key : GetChildren(root, "key"))
         {
@@ -58,10 +58,16 @@ class Keys
             }
             const std::string id = GetAttribute(key, "id");
             const std::string name = GetAttribute(key, "attr.name");
-            m_names[id] = Lower(name.empty() ? id : name);
+            const std::string field = Lower(name.empty() ? id : name);
+            m_names[id] = GraphBuilder::IsKnownField(field) ? field : "";
             for (const xmlNode* fallback : GetChildren(key, "default"))
             {
-                m_defaults[m_names[id]] = Adopt(xmlNodeGetContent(fallback));
+                if (GraphBuilder::IsKnownField(m_names[id]))
+                {
+                    m_defaults[m_names[id]] = Adopt(xmlNodeGetContent(fallback));
+                    builder.CheckRepeated(
+                        {static_cast<std::size_t>(xmlGetLineNo(key)), m_defaults});
+                }
             }
         }
     }
@@ -111,9 +117,15 @@ ParseGraphMl(std::string_view text, const std::string& fileName)
                ':',
                error != nullptr ? error->line : 1,
                ": the XML is damaged or cut off: ",
-               error != nullptr ? Trim(error->message) : "it is empty");
+               error != nullptr && error->message != nullptr ? Trim(error->message)
+                                                             : "it is empty");
     }
     const xmlNode* root = xmlDocGetRootElement(tree.get());
+    // Entities and default attributes can make a small file expand without bound.
+    if (tree->intSubset != nullptr && tree->intSubset->children != nullptr)
+    {
+        Refuse(fileName, ":1: declarations inside <!DOCTYPE> are not supported");
+    }
     const auto graphs = GetChildren(root, "graph");
     if (graphs.size() != 1)
     {
@@ -132,13 +144,13 @@ ParseGraphMl(std::string_view text, const std::string& fileName)
     refuseAny(graphs[0], "hyperedge", "hyperedges");
 
     GraphBuilder builder(fileName);
-    const Keys nodeKeys(root, "node");
+    const Keys nodeKeys(root, "node", builder);
     for (const xmlNode* node : GetChildren(graphs[0], "node"))
     {
         refuseAny(node, "graph", "graphs inside nodes");
         builder.AddNode(nodeKeys.Read(node, {"id"}));
     }
-    const Keys edgeKeys(root, "edge");
+    const Keys edgeKeys(root, "edge", builder);
     for (const xmlNode* edge : GetChildren(graphs[0], "edge"))
     {
         builder.AddEdge(edgeKeys.Read(edge, {"source", "target"}));

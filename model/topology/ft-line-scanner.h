@@ -38,19 +38,17 @@ class LineScanner
         return m_text;
     }
 
-    /** Splits the present line and all later ones at these characters too. */
-    void SplitAt(const std::string& separators);
-
   private:
-    void Split();
-
     std::string_view m_rest;
     std::string m_fileName;
-    std::string m_separators = " \t";
     std::size_t m_line = 0;
     std::string_view m_text;
     std::vector<std::string_view> m_words;
 };
+
+/** Cuts a line at a separator, or at any white space if that is a space. Quotes keep a cell whole.
+ */
+std::vector<std::string_view> SplitLine(std::string_view line, char separator);
 
 /** Whether a word is all digits. */
 bool IsWholeNumber(std::string_view word);

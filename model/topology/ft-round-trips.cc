@@ -2,6 +2,7 @@
 
 #include "ft-round-trips.h"
 
+#include "ns3/ft-cells.h"
 #include "ns3/ft-error.h"
 #include "ns3/ft-table.h"
 #include "ns3/ft-text.h"
@@ -24,12 +25,8 @@ RoundTrips
 RoundTrips::Parse(std::string_view text, const std::string& fileName)
 {
     std::map<std::pair<std::size_t, std::size_t>, std::vector<Nanos>> measured;
-    const auto sites = ReadMatrix(text, fileName, [&](auto row, auto column, const auto& cell) {
-        if (column >= MAX_SITES)
-        {
-            Refuse("past the limit of ", MAX_SITES, " sites");
-        }
-        if (row != column && !cell.empty())
+    const auto measure = [&](std::size_t row, std::size_t column, const std::string& cell) {
+        if (!IsBlank(cell))
         {
             const Nanos time = ParseTime(cell, 1ms);
             if (time == 0ms || time > 1h)
@@ -38,7 +35,8 @@ RoundTrips::Parse(std::string_view text, const std::string& fileName)
             }
             measured[std::minmax(row, column)].push_back(time);
         }
-    });
+    };
+    const auto sites = ReadMatrix(text, fileName, measure, MAX_SITES);
     RoundTrips trips(fileName, sites);
     for (uint32_t b = 0; b < sites.size(); ++b)
     {

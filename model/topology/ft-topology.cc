@@ -65,9 +65,12 @@ ParseTopology(std::string_view text, const std::string& fileName)
                                                            {".gv", ParseDot},
                                                            {".inet", ParseInet},
                                                            {".cch", ParseRocketfuel}};
+    const std::string ending = Lower(std::filesystem::path(fileName).extension().string());
+    // A sheet's title may start with any word, such as "Graph".
+    const Parser recognized =
+        ending == ".csv" || ending == ".tsv" ? ParseEdgeList : RecognizeFormat(text);
     // An edge list is what is left when nothing else fits, so a known ending goes before it.
-    const Parser recognized = RecognizeFormat(text);
-    const auto named = byEnding.find(Lower(std::filesystem::path(fileName).extension().string()));
+    const auto named = byEnding.find(ending);
     return (recognized == ParseEdgeList && named != byEnding.end() ? named->second
                                                                    : recognized)(text, fileName);
 }

@@ -18,12 +18,14 @@ TEST(Text, ReadsTimesExactly)
     EXPECT_EQ(ParseTime("1e-9"), 1ns);
     EXPECT_EQ(ParseTime("1.5min"), 90s);
     EXPECT_EQ(ParseTime("348d"), 348 * 24h);
+    EXPECT_EQ(ParseTime("25:01:30.5", 1ms), 25h + 90'500ms);
     EXPECT_EQ(ParseTime("7", 1ms), 7ms);
 }
 
 TEST(Text, RefusesWhatIsNoTime)
 {
-    for (const char* text : {"", "s", "-1s", "1m", "1s2", "nan", "inf", "1e400", "99999d", "1:30"})
+    for (const char* text :
+         {"", "s", "-1s", "1m", "1s2", "nan", "inf", "1e400", "99999d", "1:30", "0:61:00"})
     {
         EXPECT_THROW(ParseTime(text), InputError) << text;
     }
@@ -38,6 +40,12 @@ TEST(Text, ReadsCountsAndShares)
         EXPECT_THROW(ParseCount(text), InputError) << text;
     }
     EXPECT_THROW(ParseShare("30"), InputError);
+}
+
+TEST(Text, ShortensBetweenCharacters)
+{
+    const std::string start(59, 'x');
+    EXPECT_EQ(Quote(start + "\u00e3"), "'" + start + "...'");
 }
 
 TEST(Text, FormatsTimes)

@@ -6,6 +6,8 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <map>
+
 namespace ns3::ft
 {
 
@@ -49,12 +51,92 @@ TEST(TopologyFormats, AreRecognizedAndRead)
     }
 }
 
+TEST(EdgeList, ReadsNumberedLinksAsPeopleSaveThem)
+{
+    for (const char* text : {"0;1;2,5\r\n1;2;3\r\n;;\r\n",
+                             "0 1 2,5\n1 2 3,5\n",
+                             "sep=,\n0,1\n1,2\n",
+                             "My network,\n,\n0,1\n1,2\n",
+                             "my net\n0 1\n1 2\n",
+                             "Links from Paris to Bonn\nu v\n0 1\n1 2\n",
+                             "Author,Ada\nVersion,2\n\n0,1\n1,2\n",
+                             "Von;Nach\n0;1\n1;2\n",
+                             "Links from A to B, 2024\nFROM\tTO\n0\t1\n1\t2\n",
+                             "0.000e+00 1.000e+00\n1.000e+00 2.000e+00\n",
+                             "0,00;1,00\n1,00;2,00\n",
+                             "\"0\",\"1\"\n\"1\", \"2\"\n",
+                             "0\t\t1\n1 2\n",
+                             "| source | target |\n|---|---|\n| 0 | 1 |\n| 1 | 2 |\n"})
+    {
+        EXPECT_EQ(ListLinks(text), "3: 0-1 1-2") << text;
+    }
+    EXPECT_EQ(ParseTopology("Graph [draft]\n0,1\n", "t.CSV").GetEdges().size(), 1U);
+    EXPECT_EQ(ListLinks("gw core\ncore 1\n1 2\n"), "4: gw-core core-1 1-2");
+    EXPECT_EQ(ListLinks("0,0 0,1\n0,1 1,1\n"), "3: 0,0-0,1 0,1-1,1");
+}
+
+TEST(EdgeList, ReadsNamedLinksAsPeopleSaveThem)
+{
+    for (const char* text : {"New York,S\u00e3o Paulo\nS\u00e3o Paulo,Bonn\n",
+                             "Our links\nNew York\tS\u00e3o Paulo\nS\u00c3O  PAULO\tBonn\n",
+                             "New York;S\u00e3o Paulo;1,5\nSa\u0303o\u00a0Paulo.;Bonn;2\n",
+                             "\"New York\" \"S\u00e3o Paulo\"\n\"S\u00e3o Paulo\" Bonn\n",
+                             "Node A,Node B\nNew York,S\u00e3o Paulo\ns\u00e3o paulo,Bonn\n"})
+    {
+        EXPECT_EQ(ListLinks(text), "3: New York-S\u00e3o Paulo S\u00e3o Paulo-Bonn") << text;
+    }
+    EXPECT_EQ(ListLinks("a b\nA b\n"), "3: a-b b-A");
+}
+
+TEST(EdgeList, TakesUnitsFromItsHeader)
+{
+    for (const char* text : {"source,target,Delay (ms)\na,b,2\n",
+                             "source;target;latency_us\na;b;2.000,0\n",
+                             "u,v,delay [s]\na,b,0.002\n",
+                             "from to distance_m delay_min\na b 400000 7\n",
+                             "source,target,delay,length in km\na,b,n/a,400\n"})
+    {
+        EXPECT_EQ(ListLinks(text), "2: a-b@2") << text;
+    }
+}
+
+/** Each of these small files once took time or memory that grew with the square of its size. */
+TEST(TopologyFormats, RefuseWhatWouldExpand)
+{
+    std::string nodes;
+    for (int node = 0; node < 5000; ++node)
+    {
+        nodes += Concat(node, ' ');
+    }
+    const std::string word(2000, 'x');
+    for (const auto& [text, message] : std::map<std::string, std::string>{
+             {Concat("graph { {", nodes, "} -- {", nodes, "} }"), "limit of 20000000 edges"},
+             {Concat("graph { node [label=", word, "] a b }"), "share are past the limit"},
+             {Concat("graph { a, b [label=", word, "] }"), "share are past the limit"},
+             {Concat(word, " b\n"), "past the limit of 1000 bytes"},
+             {Concat("<graphml><key id='label'><default>",
+                     word,
+                     "</default></key><graph/></graphml>"),
+              "share are past the limit"},
+             {"<!DOCTYPE g [<!ENTITY a 'x'>]><graphml><graph><node id='&a;'/></graph></graphml>",
+              "<!DOCTYPE> are not supported"}})
+    {
+        EXPECT_THAT([&text = text] { ParseTopology(text, "t"); },
+                    ThrowsMessage<InputError>(HasSubstr(message)));
+    }
+}
+
 TEST(TopologyFormats, NameTheLineAndTheCause)
 {
     for (const auto& [text, message] :
          {std::pair("1 2\n3\n", "t:2: '3' is not the two ends"),
           std::pair("1 2\n2 3\n3 4 5\n", "t:3: '3 4 5' has 3 columns"),
-          std::pair("my net\n1 2\n2 3\n", "t:1: 'my net' looks like a title"),
+          std::pair("net 1\n1 2\n2 3\n", "t:1: 'net 1' may be a link or a title"),
+          std::pair("#DIV/0!,1\n1,2\n", "t:1: '#DIV/0!' is a spreadsheet's error"),
+          std::pair("0,1\n,2,3\n", "t:2: ',2,3' is not the two ends"),
+          std::pair("source,delay\na,2\n", "t:1: the header names only one end"),
+          std::pair("r1,r2\nR1,r3\n", "t:2: 'R1' and 'r1' may be one node or two"),
+          std::pair("source,target,delay (km)\na,b,3\n", "t:2: delay: '3 km' is not a time"),
           std::pair("2 2\n0 1 1\n1 1 1\n0 1 5\n", "t:4: the file ends before"),
           std::pair("1 @X (1) -> <2> =a r0\n2 @Y (1) -> <1", "t:2: expected a Rocketfuel router"),
           std::pair("graph {\na -- ;\n}", "t:2: expected a name"),
