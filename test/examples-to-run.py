@@ -17,6 +17,8 @@ cpp_examples = [
     ("ft-election-study --largest=16 --runs=1", "True", "True"),
     ("ft-election-tutorial", "True", "True"),
     ("ft-own-network", "True", "True"),
+    # test.py runs the examples two folders below the top of the tree.
+    ("ft-replay --trace=../../contrib/fault-tolerance/examples/fault-trace.json", "True", "False"),
 ]
 
 python_examples = []
