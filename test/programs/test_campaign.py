@@ -1,0 +1,212 @@
+"""Campaigns: their tables, their failures, and resuming."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+
+import networkx as nx
+import pandas as pd
+import pytest
+from python_package import ENVIRONMENT, children, ft, live_processes
+from scipy import stats
+
+DETECTION = "remote.detection_time.mean_ns"
+SMALL = ["federation", "--topology=ring:3", "--hosts=2", "--quiet"]
+
+
+def small(**options):
+    return ft.Federation("ring:3", hosts=2, duration=4, faults=[(1, "crash", 1)]).replace(**options)
+
+
+def sweep(*arguments, **options):
+    return ft.sweep(*arguments, progress=False, **options)
+
+
+@pytest.fixture
+def start():
+    """start(out, *flags) gives the command's process, which does not outlive the test."""
+    started = []
+
+    def start_command(out, *flags):
+        command = [sys.executable, "-m", "fault_tolerance.campaign", *flags, f"--out={out}"]
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+        started.append(subprocess.Popen(command, env=ENVIRONMENT, text=True, **pipes))
+        return started[-1]
+
+    yield start_command
+    for process in started:
+        process.kill()
+
+
+def finish(process):
+    output = process.communicate(timeout=600)[0]
+    return process.returncode, output
+
+
+def finished(out):
+    return {path: path.stat().st_mtime_ns for path in out.glob("runs/*/*/summary.json")}
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 300
+    while not (found := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+    return found
+
+
+def test_the_table_has_students_intervals_of_the_single_runs(tmp_path):
+    vary = {"heartbeat": ["50ms", "200ms"], "wan_loss": [0, 0.1]}
+    campaign = sweep(small(), vary, seeds=[3, 4, 9], out=tmp_path, confidence=0.9)
+    assert len(campaign.runs) == 12 and campaign.failures.empty
+    point = small(heartbeat="200ms", wan_loss=0.1)
+    samples = [point.run(rng_run=seed).metrics[DETECTION] for seed in (3, 4, 9)]
+    row = campaign.table.set_index([*vary, "metric"]).loc["200ms", 0.1, DETECTION]
+    interval = stats.t.interval(0.9, 2, loc=sum(samples) / 3, scale=stats.sem(samples))
+    assert row.n == 3 and row.low < row.high
+    assert (row.low, row.high) == pytest.approx(interval)
+    pd.testing.assert_frame_equal(pd.read_csv(tmp_path / "table.csv"), campaign.table)
+    assert list(pd.read_csv(tmp_path / "runs.csv")[DETECTION]) == list(campaign.runs[DETECTION])
+
+
+def test_points_labels_and_own_metrics(tmp_path):
+    graphs = {"=path": nx.path_graph(9), "star": nx.star_graph(8), "again": nx.star_graph(8)}
+    campaign = sweep(
+        ft.Election(),
+        {"topology": graphs},
+        seeds=2,
+        out=tmp_path,
+        measure=lambda result: {"depth": result.tree.hops.max()},
+    )
+    depths = campaign.table.query("metric == 'depth'").set_index("topology")["mean"]
+    assert depths.to_dict() == {"=path": 8, "star": 2, "again": 2}
+    assert "\n'=path," in (tmp_path / "table.csv").read_text()
+
+    points = [{"algorithm": "rotating"}, {"algorithm": "quorum", "instances": 2}]
+    campaign = sweep(ft.Consensus("line:2", hosts=2, duration=3), points, seeds=1, out=tmp_path)
+    assert list(campaign.runs["consensus.instances_decided"]) == [1, 2]
+    assert campaign.table.low.isna().all()
+
+
+def test_only_runs_with_the_same_settings_and_files_are_reused(tmp_path):
+    faults, out = tmp_path / "faults.csv", tmp_path / "out"
+    faults.write_text("time,action,target\n1,crash,1\n")
+    first = sweep(small(faults=faults), {"wanLoss": [0]}, seeds=2, out=out)
+    wider = sweep(small(faults=faults), {"wan_loss": [0, 0.1]}, seeds=3, out=out)
+    assert (first.reused, wider.reused) == (0, 2)
+    assert sweep(small(faults=faults, wanLoss=0, hosts=3), seeds=2, out=out).reused == 0
+
+    stamp = faults.stat()
+    faults.write_text("time,action,target\n2,crash,1\n")
+    os.utime(faults, ns=(stamp.st_atime_ns, stamp.st_mtime_ns))
+    changed = sweep(small(faults=faults), {"wanLoss": [0]}, seeds=2, out=out)
+    assert changed.reused == 0 and len(changed.runs) == 2
+    assert list(ft.Result(changed.runs.folder[0]).crashes.time_ns) == [2e9]
+
+
+def test_a_file_that_changes_during_the_campaign_does_not_reach_it(tmp_path):
+    faults = tmp_path / "faults.csv"
+    faults.write_text("time,action,target\n1,crash,1\n")
+
+    def meddle(result):
+        faults.write_text("time,action,target\n")
+        return {"crashes": len(result.crashes)}
+
+    campaign = sweep(small(faults=faults), seeds=3, jobs=1, measure=meddle, out=tmp_path / "out")
+    assert list(campaign.runs.crashes) == [1, 1, 1]
+
+
+def test_a_moved_campaign_resumes_and_a_damaged_run_is_repeated(tmp_path):
+    first = sweep(small(), seeds=3, out=tmp_path / "a")
+    (tmp_path / "a").rename(tmp_path / "b")
+    next(iter(finished(tmp_path / "b"))).write_text("{")
+    second = sweep(small(), seeds=3, out=tmp_path / "b")
+    assert second.reused == 2
+    pd.testing.assert_frame_equal(first.table, second.table)
+
+
+def test_failures_are_reported_and_stop_nothing(tmp_path):
+    points = [
+        {"faults": tmp_path / "missing.csv"},
+        {"faults": [(1, "crash", 99)]},
+        {"hosts": object()},
+        {"timeout": "50ms"},
+        {"hosts": 2},
+    ]
+    campaign = sweep(small(), points, seeds=1, out=tmp_path)
+    assert list(campaign.runs.verdict) == ["error", "error", "error", "failed", "held"]
+    causes = ["missing.csv", "faults, row 0: unknown host 99", "hosts: ", "accuracy"]
+    for cause, problem in zip(causes, campaign.failures.problem, strict=True):
+        assert cause in problem
+    assert list(campaign.table.query("metric == 'traffic.wan.bytes'").n) == [0, 0, 0, 1, 1]
+
+
+def test_a_run_past_the_time_limit_is_an_error(tmp_path):
+    campaign = sweep(small(duration="100d"), seeds=1, time_limit=0.2, out=tmp_path)
+    assert list(campaign.failures.problem) == ["past the time limit of 0.2 s"]
+
+
+@pytest.mark.parametrize(
+    "arguments, message",
+    [
+        ({"vary": {"host": [1]}}, "nearest are hosts"),
+        ({"vary": {"hosts": 4}}, "list of values"),
+        ({"vary": {"hosts": [4, 4]}}, "none twice"),
+        ({"vary": {"wanLoss": [0], "wan_loss": [1]}}, "same option"),
+        ({"vary": {"rng_run": [1]}}, "from its seeds"),
+        ({"vary": {"hosts": range(1000), "load": range(1000)}}, "past the limit"),
+        ({"seeds": 10**12}, "past the limit"),
+        ({"seeds": 0}, "at least one"),
+        ({"jobs": 0}, "jobs"),
+        ({"confidence": 95}, "confidence"),
+    ],
+)
+def test_a_bad_campaign_is_refused_before_it_starts(arguments, message, tmp_path):
+    with pytest.raises(ft.InputError, match=message):
+        sweep(small(), out=tmp_path / "out", **arguments)
+    assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize("kill, status", [(signal.SIGKILL, -9), (signal.SIGTERM, 130)])
+def test_the_command_resumes_after_a_kill(kill, status, start, tmp_path):
+    # The second point never ends, so the kill always comes in the middle.
+    flags = [*SMALL, "--mttf=20", "--mttr=1", "--seeds=3", "--vary", "duration", "5s"]
+    process = start(tmp_path, *flags, "100d", "--jobs=2")
+    wait_for(lambda: len(finished(tmp_path)) == 2 and len(children(process.pid)) == 2)
+    workers = children(process.pid)
+    with pytest.raises(ft.InputError, match="another campaign"):
+        sweep(small(), out=tmp_path)
+    process.send_signal(kill)
+    assert finish(process)[0] == status
+    wait_for(lambda: not set(workers) & set(live_processes()))
+    before = finished(tmp_path)
+
+    assert "2 reused" in finish(start(tmp_path, *flags))[1]
+    assert before.items() < finished(tmp_path).items()
+    finish(start(tmp_path / "whole", *flags))
+    assert (tmp_path / "table.csv").read_text() == (tmp_path / "whole/table.csv").read_text()
+
+
+def test_the_command_outlives_a_killed_worker(start, tmp_path):
+    process = start(tmp_path, *SMALL, "--seeds=1", "--jobs=1", "--vary", "duration", "100d", "2s")
+    wait_for(lambda: list(tmp_path.glob("runs/*/1/.unfinished")))
+    os.kill(*children(process.pid), signal.SIGKILL)
+    status, output = finish(process)
+    assert status == 1 and "duration=100d seed 1: the run's process ended (Killed)" in output
+    assert list(pd.read_csv(tmp_path / "runs.csv").verdict) == ["error", "held"]
+
+
+@pytest.mark.parametrize(
+    "flags, status, words",
+    [
+        (["election", "--vary", "algorithm", "guards", "doubling"], 0, "to_tree.time (ms)"),
+        (["consensus", "--hosts=1", "--duration=3", "--adaptive"], 0, "last_decision.mean (ms)"),
+        ([*SMALL, "--duration=3", "--timeout=50ms"], 2, "failed: seed 1 and 1 more: "),
+        ([*SMALL, "--vary", "hosts=4,8"], 1, "--vary hosts 4 8 16"),
+    ],
+)
+def test_the_command_says_how_it_went(flags, status, words, start, tmp_path):
+    found, output = finish(start(tmp_path, *flags, "--seeds=2"))
+    assert found == status and words in output, output
