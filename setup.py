@@ -4,17 +4,18 @@
 import os
 import subprocess
 import sys
+import sysconfig
 import tempfile
 from pathlib import Path
 
-from setuptools import Extension, setup  # type: ignore[import]
-from setuptools.command.build_ext import build_ext  # type: ignore[import]
+from setuptools import Extension, setup
+from setuptools.command.build_ext import build_ext
 
 ROOT = Path(__file__).resolve().parent
 BUILD = Path(os.environ.get("FT_BUILD", ROOT / "build"))
 
 
-class BuildWithCMake(build_ext):  # type: ignore[misc]
+class BuildWithCMake(build_ext):
     def build_extension(self, extension: Extension) -> None:
         # A folder that is configured keeps its flags and its Python, so that its objects serve.
         first = ["-G", "Ninja", f"-DFT_PYTHON={os.path.realpath(sys.executable)}"]
@@ -25,7 +26,8 @@ class BuildWithCMake(build_ext):  # type: ignore[misc]
             ["--install", BUILD, "--component", "wheel", "--strip", "--prefix", self.build_lib],
         ):
             subprocess.run(["cmake", *arguments], check=True)
-        if not Path(self.get_ext_fullpath(extension.name)).exists():
+        suffix = sysconfig.get_config_var("EXT_SUFFIX")
+        if not Path(self.build_lib, extension.name.replace(".", "/") + suffix).exists():
             sys.exit(f"error: {BUILD} is configured for another Python; name a new one in FT_BUILD")
 
 

@@ -9,7 +9,7 @@ find_package(Python 3.11 QUIET COMPONENTS Interpreter Development.Module)
 if(Python_FOUND)
   find_package(pybind11 2.10 QUIET CONFIG)
 endif()
-if(NOT pybind11_FOUND)
+if(NOT pybind11_FOUND OR NOT CMAKE_SYSTEM_NAME STREQUAL Linux)
   return()
 endif()
 

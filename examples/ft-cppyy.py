@@ -21,7 +21,6 @@ cppyy.add_include_path("/usr/include")
 cppyy.cppdef("#define NS3_LOG_ENABLE\n#define NS3_ASSERT_ENABLE")
 cppyy.include("ns3/fault-tolerance-module.h")
 
-# Inside an ns-3 tree with Python bindings, `from ns import ns` does all of the above.
 ns = cppyy.gbl.ns3
 ft = ns.ft
 

@@ -8,6 +8,7 @@
 #include <sys/prctl.h>
 #include <unistd.h>
 
+#include <clocale>
 #include <csignal>
 #include <cstdio>
 #include <system_error>
@@ -24,7 +25,7 @@ constexpr int ORPHANED = 3;
 std::FILE* g_toParent = nullptr;
 std::FILE* g_fromParent = nullptr;
 
-/** Drops Python's signal handlers and files, and ties the child's life to the parent's. */
+/** Drops Python's signal handlers, locale and files, and ties the child's life to the parent's. */
 void
 LeavePython(pid_t parent, int socket, int log)
 {
@@ -36,6 +37,7 @@ LeavePython(pid_t parent, int socket, int log)
             std::signal(signal, SIG_IGN);
         }
     }
+    std::setlocale(LC_ALL, "C");
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (getppid() != parent)
     {

@@ -8,7 +8,7 @@ import os
 import shutil
 import tempfile
 import weakref
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable
 from contextlib import ExitStack
 from functools import cache
 from pathlib import Path
@@ -20,7 +20,7 @@ from .errors import InputError, unknown
 from .inputs import TABLES, Inputs, Store, name_lines, row_places, to_arguments
 from .results import Result
 from .traces import Event, Listener, find_source, known_sources
-from .values import to_text
+from .values import keep, to_text
 
 if TYPE_CHECKING:
     import pandas as pd  # type: ignore[import]
@@ -84,9 +84,7 @@ class Experiment:
         if value is None:
             self.options.pop(name, None)
         else:
-            # Rows from a generator must serve more than one run.
-            once = name in TABLES and isinstance(value, Iterator)
-            self.options[name] = list(value) if once else value  # type: ignore[call-overload]
+            self.options[name] = keep(value)
         return self
 
     def replace(self, **options: object) -> Self:

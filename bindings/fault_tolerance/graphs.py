@@ -8,6 +8,7 @@ from collections.abc import Hashable, Mapping
 from datetime import timedelta
 from html import escape
 from numbers import Number
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ._extension import core
@@ -24,7 +25,7 @@ def read_topology(source: str | os.PathLike[str]) -> nx.Graph:
 
     loaded = core.load_topology(os.fsencode(to_text(source)))
     vertices = loaded.vertices()
-    graph = nx.Graph(name=os.path.basename(source))
+    graph = nx.Graph(name=Path(source).stem)
     names = [int(v.id) if _is_whole(v.id) else v.id for v in vertices]
     for name, vertex in zip(names, vertices, strict=True):
         graph.add_node(name, **({"label": vertex.label} if vertex.label else {}))

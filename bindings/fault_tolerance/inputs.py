@@ -84,7 +84,7 @@ class Inputs:
         self._options = options
         self._store = store
         self._election = program == core.Program.ELECTION
-        self._default_topology = next(d for n, d, _ in core.options(program) if n == "topology")
+        self._program = program
         self.texts: dict[str, str] = {}
         # Tables come last, because they may name the topology's nodes.
         for name in sorted(options, key=lambda name: name in TABLES):
@@ -105,7 +105,8 @@ class Inputs:
             return self._store.put("rtt.csv", table, name, row_places(table))
         if name == "topology" and is_graph(value):
             contents, places = to_graphml(value)
-            return self._store.put("graph.graphml", contents, name, places)
+            title = "-".join(re.findall(r"[a-zA-Z0-9]+", str(value.name)))[:60] or "graph"
+            return self._store.put(f"{title}.graphml", contents, name, places)
         wanted = "a DataFrame" if name == "rtt" else "a generator or a networkx graph"
         raise InputError(f"a {type(value).__name__} is not a file, {wanted}")
 
@@ -136,8 +137,9 @@ class Inputs:
         """The topology's nodes."""
         if "rtt" in self.texts:
             raise InputError("with rtt, a domain is given by its number")
+        defaults = {name: default for name, default, _ in core.options(self._program)}
         return NodeNumbers(
-            self.texts.get("topology", self._default_topology),
+            (defaults | self.texts)["topology"],
             election=self._election,
             largest=self.texts.get("largest", "").lower() in ("true", "1"),
         )

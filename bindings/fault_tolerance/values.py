@@ -4,7 +4,7 @@
 import csv
 import io
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import timedelta
 from numbers import Number
 
@@ -25,6 +25,9 @@ def to_text(value: object) -> str:
             raise InputError(f"{text!r} holds a zero byte")
         return text
     if hasattr(value, "tolist"):
+        # numpy would give its times as bare numbers of nanoseconds.
+        if type(value).__name__ == "timedelta64":
+            return f"{value.astype('m8[ns]').tolist()}ns"  # type: ignore[attr-defined]
         return to_text(value.tolist())
     if isinstance(value, Number):
         return str(value)
@@ -33,6 +36,11 @@ def to_text(value: object) -> str:
     if isinstance(value, Sequence):
         return ",".join(map(to_text, value))
     raise InputError(f"a {type(value).__name__} is not text, a number, a time or a list of them")
+
+
+def keep(value: object) -> object:
+    """A value that can serve more than one run, as a generator of rows cannot."""
+    return list(value) if isinstance(value, Iterator) else value
 
 
 def is_frame(value: object) -> bool:

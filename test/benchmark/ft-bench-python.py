@@ -51,7 +51,9 @@ def execute(*command: object) -> None:
 
 def compare_runs(folder: Path) -> None:
     print("Medians; each way writes its results. A script also starts Python and imports.")
-    print(f"{'':18}{'C++':>9}{'call':>9}{'script':>9}{'call/C++':>10}{'(CPU)':>7}{'script/C++':>12}")
+    print(
+        f"{'':18}{'C++':>9}{'call':>9}{'script':>9}{'call/C++':>10}{'(CPU)':>7}{'script/C++':>12}"
+    )
     for program, size, repeats, options in RUNS:
         flags = [f"--{name}={value}" for name, value in options.items()]
         kind = program.title()

@@ -90,6 +90,12 @@ def test_points_labels_and_own_metrics(tmp_path):
     assert campaign.table.low.isna().all()
 
 
+def test_a_generator_of_rows_serves_every_point(tmp_path):
+    vary = {"faults": [((1, "crash", host) for host in [1])], "hosts": [2, 3]}
+    campaign = sweep(small(), vary, seeds=1, out=tmp_path)
+    assert list(campaign.runs["local.detection_time.count"]) == [1, 2]
+
+
 def test_only_runs_with_the_same_settings_and_files_are_reused(tmp_path):
     faults, out = tmp_path / "faults.csv", tmp_path / "out"
     faults.write_text("time,action,target\n1,crash,1\n")

@@ -79,12 +79,19 @@ def test_every_form_of_faults_gives_the_same_run(tmp_path):
         iter(rows),
         pd.read_csv(tmp_path / "faults.csv").rename(columns=str.upper),
         [dict(zip(["time", "action", "target", "peer", "value"], r, strict=False)) for r in rows],
-        ft.Faults().crash(1, 1).loss(pd.Timedelta("1.5s"), 0, 1, 0.5).recover(2, np.int64(1)),
+        ft.Faults()
+        .crash(np.timedelta64(10**9, "ns"), 1)
+        .loss(pd.Timedelta("1.5s"), 0, 1, 0.5)
+        .recover(2, np.int64(1)),
     ]
     expected = events_of(small(faults=tmp_path / "faults.csv").run())
     for form in forms:
         experiment = small(faults=form)
         assert events_of(experiment.run()) == events_of(experiment.run()) == expected
+
+
+def test_an_empty_schedule_is_no_fault():
+    assert small(faults=ft.Faults()).react("Active", lambda event: []).run().crashes.empty
 
 
 def test_a_graph_brings_names_delays_and_coordinates():

@@ -19,7 +19,7 @@ from ..errors import InputError
 from ..experiment import Experiment
 from ..graphs import is_graph
 from ..inputs import FILE_OPTIONS, Inputs, Store, digest, to_arguments
-from ..values import is_frame, to_text
+from ..values import is_frame, keep, to_text
 
 MAX_RUNS = 1_000_000
 
@@ -44,7 +44,7 @@ def list_seeds(seeds: int | Iterable[int]) -> list[int]:
     """A count stands for 1 and up."""
     try:
         wanted = seeds if isinstance(seeds, Iterable) else range(1, operator.index(seeds) + 1)
-        listed = [operator.index(seed) for seed in itertools.islice(wanted, MAX_RUNS + 1)]
+        listed = [operator.index(seed) for seed in _list_once(wanted)]
     except TypeError:
         raise InputError(f"seeds: {seeds!r} is neither a count nor whole numbers") from None
     if not listed or len(set(listed)) < len(listed):
@@ -122,7 +122,7 @@ def _combine(vary: Grid, seeds: int) -> list[tuple[_Choice, ...]]:
         count = math.prod(map(len, axes))
         combinations: Iterable[tuple[_Choice, ...]] = itertools.product(*axes)
     else:
-        points = list(itertools.islice(vary, MAX_RUNS + 1)) if isinstance(vary, Iterable) else []
+        points = _list_once(vary) if isinstance(vary, Iterable) else []
         if not points or not all(isinstance(point, Mapping) for point in points):
             raise InputError("vary: give a dict of each option's values, or a list of points")
         count = len(points)
@@ -141,11 +141,15 @@ def _list_choices(name: str, values: object) -> list[_Choice]:
     elif isinstance(values, str | bytes) or _is_input(values) or not isinstance(values, Iterable):
         raise InputError(f"{name}: give a list of values, or a dict of them by label")
     else:
-        listed = itertools.islice(values, MAX_RUNS + 1)
-        choices = [(name, _label(value, n), value) for n, value in enumerate(listed)]
+        choices = [(name, _label(value, n), value) for n, value in enumerate(_list_once(values))]
     if not choices or len({label for _, label, _ in choices}) < len(choices):
         raise InputError(f"{name}: there must be at least one value, and none twice")
-    return choices
+    return [(name, label, keep(value)) for name, label, value in choices]
+
+
+def _list_once(values: Iterable[Any]) -> list[Any]:
+    """Enough of them to tell that they are too many."""
+    return list(itertools.islice(values, MAX_RUNS + 1))
 
 
 def _is_input(value: object) -> bool:

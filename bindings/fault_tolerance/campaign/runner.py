@@ -164,7 +164,7 @@ class _Runner:
 
 
 def _await(futures: list[Future[Outcome]], progress: bool) -> None:
-    from tqdm import tqdm  # type: ignore[import]
+    from tqdm import tqdm
 
     failed = 0
     # In a log, each update stays.
