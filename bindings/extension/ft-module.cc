@@ -85,11 +85,10 @@ BindRuns(py::module_& module)
 
 PYBIND11_MODULE(_core, module)
 {
-    // NOLINTNEXTLINE(performance-unnecessary-value-param): pybind11 fixes the signature
     py::register_local_exception_translator([](std::exception_ptr thrown) {
         try
         {
-            std::rethrow_exception(thrown);
+            std::rethrow_exception(std::move(thrown));
         }
         catch (const InputError& error)
         {

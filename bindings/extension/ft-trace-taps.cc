@@ -122,6 +122,12 @@ GetSignatures()
         {"ns3::ft::ConsensusApplication::StepCallback", Encode({"instance", "kind", "round"},
             +[](At, HostId, uint64_t instance, const ConsensusMessage& message) {
                 return Fields{instance, message.kind, message.round}; })},
+        {"ns3::ft::ConsensusApplication::MessageCallback",
+            Encode({"sender", "receiver", "kind", "round"},
+            +[](At, HostId sender, HostId receiver, std::string_view message) {
+                const auto heading = SequenceCore::ReadHeading(message).value();
+                const Json kind = heading.isOutcome ? Json() : Json(heading.subject);
+                return Fields{uint32_t{sender}, uint32_t{receiver}, kind, heading.round}; })},
         {"ns3::ft::ConsensusApplication::TxCallback", Encode({"to", "bytes"},
             +[](At, HostId, HostId to, Ptr<const Packet> payload) {
                 return Fields{uint32_t{to}, payload->GetSize()}; })},

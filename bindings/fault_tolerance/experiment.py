@@ -60,7 +60,7 @@ class Experiment:
     @classmethod
     def flags(cls) -> pd.DataFrame:
         """Every option, with its default and its meaning."""
-        return _tabulate(core.options(cls.program))
+        return _tabulate([option for option in core.options(cls.program) if option[0] != "out"])
 
     @classmethod
     def canonical(cls, name: str) -> str:

@@ -2,6 +2,7 @@
 
 import gc
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -162,6 +163,12 @@ def test_every_trace_source_of_the_module_fires():
         ft.Election("ring:4"),
     ]
     sources = ft.trace_sources()
+    declared = {
+        name
+        for path in (ROOT / "model").rglob("*.cc")
+        for name in re.findall(r'AddTraceSource\(\s*"(\w+)"', path.read_text())
+    }
+    assert declared - {name.split("::")[-1] for name in sources.index} == {"Change"}
     ours = sources[sources.index.str.contains("::ft::(?!.*Again)")]
     for source, fields in ours.fields.items():
         events = []
