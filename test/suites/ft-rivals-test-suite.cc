@@ -72,12 +72,12 @@ void
 ChenMeetsTheClosedForms(SimulationCase& test)
 {
     Config::SetDefault("ns3::ft::DomainDetector::MaxDrift", DoubleValue(0));
-    for (const auto& [margin, loss, delay, seconds] : {std::tuple(50ms, 0.01, 20ms, 60'000),
+    for (const auto& [margin, loss, delay, seconds] : {std::tuple(50ms, 0.01, 20ms, 200'000),
                                                        {500ms, 0.01, 20ms, 200'000},
                                                        {1500ms, 0.1, 500ms, 40'000}})
     {
         // The quick share leaves out the setting whose mistakes are rare.
-        if (seconds > 100'000 && CountScenarios(0) == 0)
+        if (margin == 500ms && CountScenarios(0) == 0)
         {
             continue;
         }
