@@ -3,6 +3,7 @@
 #include "ft-heartbeat-core.h"
 
 #include <algorithm>
+#include <stdexcept>
 #include <utility>
 
 namespace ns3::ft
@@ -12,14 +13,54 @@ HeartbeatCore::HeartbeatCore(HostRange domain, HostId self, Nanos timeout, Nanos
     : m_domain(domain),
       m_self(self),
       m_timeout(timeout),
-      m_peers(domain.size, Peer{start + timeout})
+      m_peers(domain.size, Peer{NEVER, 0, 0, 0, false, false, false})
 {
-    m_peers.at(domain.RankOf(self)).deadline = NEVER;
+    if (domain.size > NOBODY || !domain.Contains(self))
+    {
+        throw std::invalid_argument("a domain holds its observer, and at most 16,383 hosts");
+    }
+    for (const HostId host : domain)
+    {
+        Relink(domain.RankOf(host), host == self ? NEVER : start + timeout);
+    }
+}
+
+void
+HeartbeatCore::Relink(uint32_t rank, Nanos deadline)
+{
+    Peer& peer = m_peers[rank];
+    if (std::exchange(peer.deadline, deadline) != NEVER)
+    {
+        m_peers[peer.earlier].later = peer.later;
+        m_peers[peer.later].earlier = peer.earlier;
+        m_soonest = peer.later == rank ? NOBODY : m_soonest == rank ? peer.later : m_soonest;
+    }
+    if (deadline == NEVER)
+    {
+        return;
+    }
+    m_latest = std::max(m_latest, deadline);
+    if (m_soonest == NOBODY)
+    {
+        peer.earlier = peer.later = m_soonest = rank;
+        return;
+    }
+    const bool soonest = deadline < m_peers[m_soonest].deadline;
+    uint32_t before = m_peers[m_soonest].earlier;
+    while (!soonest && m_peers[before].deadline > deadline)
+    {
+        before = m_peers[before].earlier;
+    }
+    peer.earlier = before;
+    peer.later = m_peers[before].later;
+    m_peers[peer.later].earlier = m_peers[before].later = rank;
+    m_soonest = soonest ? rank : m_soonest;
 }
 
 bool
-HeartbeatCore::HearNews(Peer& peer, const Heartbeat& heartbeat, Nanos now)
+HeartbeatCore::HearNews(uint32_t rank, const Heartbeat& heartbeat, Nanos now)
 {
+    Peer& peer = m_peers[rank];
     const Status known{peer.incarnation, peer.crashed};
     const Status claimed{heartbeat.incarnation, false};
     if (claimed < known || heartbeat.sender == m_self)
@@ -31,7 +72,11 @@ HeartbeatCore::HearNews(Peer& peer, const Heartbeat& heartbeat, Nanos now)
     const bool history = !peer.heard && !heartbeat.fresh;
     m_updates.push_back(
         {{{heartbeat.sender, claimed}, history}, known < claimed, heartbeat.joining});
-    peer = {now + m_timeout, heartbeat.incarnation, false, true, !heartbeat.joining};
+    peer.incarnation = heartbeat.incarnation;
+    peer.crashed = false;
+    peer.heard = true;
+    peer.steady = !heartbeat.joining;
+    SetDeadline(rank, now + m_timeout);
     return true;
 }
 
@@ -81,7 +126,10 @@ HeartbeatCore::Condemn(HostId host, Incarnation incarnation)
     const Status crashed{incarnation, true};
     if (Status{peer.incarnation, peer.crashed} < crashed)
     {
-        peer = {NEVER, incarnation, true, peer.heard, false};
+        peer.incarnation = incarnation;
+        peer.crashed = true;
+        peer.steady = false;
+        Relink(m_domain.RankOf(host), NEVER);
         m_updates.push_back({{{host, crashed}, false}, true, false});
     }
 }
@@ -89,15 +137,8 @@ HeartbeatCore::Condemn(HostId host, Incarnation incarnation)
 Nanos
 HeartbeatCore::GetNextDeadline() const
 {
-    // From both ends at once: one chain of comparisons takes twice as long.
-    Nanos front = m_rumours.empty() ? NEVER : m_rumours.front().deadline;
-    Nanos back = NEVER;
-    for (std::size_t i = 0; 2 * i < m_peers.size(); ++i)
-    {
-        front = std::min(front, m_peers[i].deadline);
-        back = std::min(back, m_peers[m_peers.size() - 1 - i].deadline);
-    }
-    return std::min(front, back);
+    return std::min(m_rumours.empty() ? NEVER : m_rumours.front().deadline,
+                    m_soonest == NOBODY ? NEVER : m_peers[m_soonest].deadline);
 }
 
 std::vector<PeerUpdate>

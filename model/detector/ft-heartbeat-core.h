@@ -47,13 +47,14 @@ class HeartbeatCore
         {
             return false;
         }
-        Peer& peer = m_peers[m_domain.RankOf(heartbeat.sender)];
+        const uint32_t rank = m_domain.RankOf(heartbeat.sender);
+        const Peer& peer = m_peers[rank];
         if (peer.steady && !heartbeat.joining && peer.incarnation == heartbeat.incarnation)
         {
-            peer.deadline = now + m_timeout;
+            SetDeadline(rank, now + m_timeout);
             return false;
         }
-        return HearNews(peer, heartbeat, now);
+        return HearNews(rank, heartbeat, now);
     }
 
     /**
@@ -73,13 +74,20 @@ class HeartbeatCore
     std::vector<PeerUpdate> TakeUpdates();
 
   private:
+    static constexpr uint32_t RANK_BITS = 14;
+    static constexpr uint32_t NOBODY = (1U << RANK_BITS) - 1;
+
+    /** Those that have a deadline form a ring in its order. 16 bytes each keep a domain in cache.
+     */
     struct Peer
     {
         Nanos deadline;
-        Incarnation incarnation = 0;
-        bool crashed = false;
-        bool heard = false;
-        bool steady = false; //!< heard, up, and not joining
+        Incarnation incarnation;
+        uint32_t earlier : RANK_BITS;
+        uint32_t later : RANK_BITS;
+        bool crashed : 1;
+        bool heard : 1;
+        bool steady : 1; //!< heard, up, and not joining
     };
 
     struct Rumour
@@ -88,11 +96,28 @@ class HeartbeatCore
         Nanos deadline;
     };
 
-    bool HearNews(Peer& peer, const Heartbeat& heartbeat, Nanos now);
+    void SetDeadline(uint32_t rank, Nanos deadline)
+    {
+        if (rank == m_soonest && deadline >= m_latest)
+        {
+            // Peers are mostly heard in turn, and then the ring only rotates.
+            m_latest = m_peers[rank].deadline = deadline;
+            m_soonest = m_peers[rank].later;
+        }
+        else
+        {
+            Relink(rank, deadline);
+        }
+    }
+
+    void Relink(uint32_t rank, Nanos deadline);
+    bool HearNews(uint32_t rank, const Heartbeat& heartbeat, Nanos now);
     void Condemn(HostId host, Incarnation incarnation);
 
     HostRange m_domain;
     HostId m_self;
+    uint32_t m_soonest = NOBODY;
+    Nanos m_latest{}; //!< no deadline is later
     Nanos m_timeout;
     std::vector<Peer> m_peers;
     std::vector<Rumour> m_rumours; //!< in order of deadline

@@ -8,6 +8,7 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <random>
 
 namespace ns3::ft
@@ -40,6 +41,39 @@ class HeartbeatCoreTest : public testing::Test
 
     HeartbeatCore core{{HostId(10), 3}, HostId(10), 100ms, 0ms};
 };
+
+TEST(HeartbeatCore, KnowsTheEarliestDeadlineInAnyOrderOfHearing)
+{
+    for (uint32_t seed = 1; seed <= 50; ++seed)
+    {
+        std::mt19937 random(seed);
+        const uint32_t size = 1 + seed % 9;
+        // The start lies ahead, as in a warm-up, so early deadlines come before the first ones.
+        HeartbeatCore core({HostId(0), size}, HostId(0), 100ms, 300ms);
+        std::vector<Nanos> deadlines(size, 400ms);
+        std::vector<Incarnation> incarnations(size);
+        deadlines[0] = NEVER;
+        uint32_t turn = 0;
+        for (Nanos now{}; now < 5s; now += 1ms * (random() % 20))
+        {
+            const uint32_t host = (random() % 4 == 0 ? random() : ++turn) % size;
+            if (host != 0)
+            {
+                incarnations[host] += deadlines[host] == NEVER ? 1 : 0;
+                core.Hear({HostId(host), incarnations[host], true}, now);
+                deadlines[host] = now + 100ms;
+            }
+            core.Expire(now);
+            std::replace_if(
+                deadlines.begin(),
+                deadlines.end(),
+                [&](Nanos due) { return due <= now; },
+                NEVER);
+            ASSERT_EQ(core.GetNextDeadline(), *std::min_element(deadlines.begin(), deadlines.end()))
+                << seed;
+        }
+    }
+}
 
 TEST_F(HeartbeatCoreTest, SuspectsAHostThatSentNoHeartbeatOrOne)
 {
