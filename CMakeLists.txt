@@ -24,6 +24,11 @@ find_package(nlohmann_json 3.9 REQUIRED)
 if(COMMAND build_lib)
   include_directories(SYSTEM ${Boost_INCLUDE_DIRS} ${ICU_INCLUDE_DIRS} ${LIBXML2_INCLUDE_DIRS}
     $<TARGET_PROPERTY:nlohmann_json::nlohmann_json,INTERFACE_INCLUDE_DIRECTORIES>)
+  set(ft_mpi)
+  if(${ENABLE_MPI})
+    include_directories(SYSTEM ${MPI_CXX_INCLUDE_DIRS})
+    set(ft_mpi ${libmpi} ${MPI_CXX_LIBRARIES})
+  endif()
   # ns-3 finds the modules that this one needs by scanning this text.
   build_lib(
     LIBNAME fault-tolerance
@@ -31,7 +36,7 @@ if(COMMAND build_lib)
     HEADER_FILES ${ft_headers}
     LIBRARIES_TO_LINK ${libcore} ${libnetwork} ${libinternet} ${libcsma} ${libpoint-to-point}
                       ${libtraffic-control} ${libwifi} ${libmobility} ${libpropagation}
-                      ${ICU_LIBRARIES} ${LIBXML2_LIBRARIES}
+                      ${ICU_LIBRARIES} ${LIBXML2_LIBRARIES} ${ft_mpi}
     TEST_SOURCES ${ft_suites})
   set(ft_ns3_version ${NS3_VER})
 else()

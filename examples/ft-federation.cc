@@ -2,6 +2,7 @@
 
 // The hierarchical perfect failure detector on a topology, under faults, with checked verdicts.
 
+#include "ns3/ft-distributed-program.h"
 #include "ns3/ft-scenario.h"
 
 #include <iostream>
@@ -11,12 +12,12 @@ using namespace ns3::ft;
 int
 main(int argc, char* argv[])
 {
-    return RunProgram([&] {
+    return RunDistributedProgram([&] {
         Flags flags(__FILE__,
                     "Runs a failure detector on a federation, and checks that it was perfect.\n"
                     "Exit status: 0 if it was, 1 for bad input, 2 if a promised property failed.");
         Scenario scenario(flags);
-        flags.Parse(argc, argv);
+        ParseAndJoinRanks(flags, argc, argv);
 
         const Report report = scenario.Build()->RunAttended(scenario.GetDuration());
         std::cout << report;

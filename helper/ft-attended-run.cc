@@ -2,6 +2,7 @@
 
 #include "ft-attended-run.h"
 
+#include "ns3/ft-ranks.h"
 #include "ns3/ft-text.h"
 #include "ns3/ft-time.h"
 
@@ -20,6 +21,8 @@ namespace
 using namespace std::chrono_literals;
 using WallClock = std::chrono::steady_clock;
 
+constexpr const char* CLEAR_LINE = "\r\033[K";
+
 volatile std::sig_atomic_t g_interrupted = 0;
 
 void
@@ -29,79 +32,66 @@ Interrupt(int signal)
     std::signal(signal, SIG_DFL);
 }
 
-/** Looks up from the simulation about 20 times a second. Its events change no others. */
-class Attendant
-{
-  public:
-    explicit Attendant(Nanos duration)
-        : m_duration(duration),
-          m_oldInterrupt(std::signal(SIGINT, Interrupt)),
-          m_oldTerminate(std::signal(SIGTERM, Interrupt))
-    {
-        g_interrupted = 0;
-        Look();
-    }
-
-    ~Attendant()
-    {
-        m_nextLook.Cancel();
-        std::signal(SIGINT, m_oldInterrupt);
-        std::signal(SIGTERM, m_oldTerminate);
-        std::cerr << (m_shown ? "\r\033[K" : "");
-    }
-
-    Attendant(const Attendant&) = delete;
-    Attendant& operator=(const Attendant&) = delete;
-
-  private:
-    void Look()
-    {
-        if (g_interrupted != 0)
-        {
-            return Simulator::Stop();
-        }
-        const auto now = WallClock::now();
-        m_step = std::clamp(now - m_lastLook < 50ms ? m_step * 2 : m_step / 2,
-                            Nanos(1),
-                            std::max(m_duration / 100, Nanos(1)));
-        m_lastLook = now;
-        m_nextLook = Simulator::Schedule(ToTime(m_step), &Attendant::Look, this);
-
-        const Nanos done = TrueNow() - m_simulatedStart;
-        if (m_terminal && now - m_start > 2s && done > 0s)
-        {
-            const double share = 1.0 * done / m_duration;
-            const auto left =
-                std::chrono::ceil<std::chrono::seconds>((now - m_start) * (1 / share - 1));
-            std::cerr << "\r\033[K" << static_cast<int>(100 * share) << "%: " << FormatTime(done)
-                      << " of " << FormatTime(m_duration) << ", about " << left.count() << " s left"
-                      << std::flush;
-            m_shown = true;
-        }
-    }
-
-    Nanos m_duration;
-    void (*m_oldInterrupt)(int);
-    void (*m_oldTerminate)(int);
-    Nanos m_simulatedStart = TrueNow();
-    WallClock::time_point m_start = WallClock::now();
-    WallClock::time_point m_lastLook = m_start;
-    Nanos m_step = 1us;
-    EventId m_nextLook;
-    bool m_terminal = isatty(STDERR_FILENO) != 0;
-    bool m_shown = false;
-};
-
 } // namespace
 
 bool
-RunAttended(const Time& duration)
+RunInSlices(const Time& duration, const std::function<bool()>& carryOn)
 {
-    const Time end = Simulator::Now() + duration;
-    const Attendant attendant(ToNanos(duration));
+    const Nanos longestStep = std::max(ToNanos(duration) / 100, Nanos(1));
     Simulator::Stop(duration);
-    Simulator::Run();
-    return g_interrupted == 0 || Simulator::Now() >= end;
+    for (Nanos step = std::min(Nanos(1us), longestStep);;)
+    {
+        const auto start = WallClock::now();
+        EventId pause =
+            Simulator::Schedule(ToTime(step), static_cast<void (*)()>(&Simulator::Stop));
+        Ranks::RunSimulator();
+        if (!pause.IsExpired())
+        {
+            pause.Cancel();
+            return true;
+        }
+        if (Ranks::Max(carryOn() ? 0 : 1) != 0)
+        {
+            return false;
+        }
+        const bool slow = Ranks::Max(WallClock::now() - start > 100ms ? 1 : 0) != 0;
+        step = std::clamp(slow ? step / 2 : step * 2, Nanos(1), longestStep);
+    }
+}
+
+Attendant::Attendant(const Time& duration)
+    : m_duration(ToNanos(duration)),
+      m_simulatedStart(TrueNow()),
+      m_oldInterrupt(std::signal(SIGINT, Interrupt)),
+      m_oldTerminate(std::signal(SIGTERM, Interrupt))
+{
+}
+
+Attendant::~Attendant()
+{
+    std::signal(SIGINT, m_oldInterrupt);
+    std::signal(SIGTERM, m_oldTerminate);
+    g_interrupted = 0;
+    std::cerr << (m_shown ? CLEAR_LINE : "");
+}
+
+bool
+Attendant::CarryOn()
+{
+    const auto now = WallClock::now();
+    const Nanos done = TrueNow() - m_simulatedStart;
+    if (now >= m_nextShowing && done > 0s && Ranks::IsFirst() && isatty(STDERR_FILENO) != 0)
+    {
+        const double share = 1.0 * done / m_duration;
+        const auto left =
+            std::chrono::ceil<std::chrono::seconds>((now - m_start) * (1 / share - 1));
+        std::cerr << CLEAR_LINE << static_cast<int>(100 * share) << "%: " << FormatTime(done)
+                  << " of " << FormatTime(m_duration) << ", about " << left.count() << " s left"
+                  << std::flush;
+        m_shown = true;
+        m_nextShowing = now + 200ms;
+    }
+    return g_interrupted == 0;
 }
 
 } // namespace ns3::ft

@@ -6,6 +6,7 @@
 #include "ns3/ft-text.h"
 
 #include <cmath>
+#include <numeric>
 
 namespace ns3::ft
 {
@@ -27,22 +28,37 @@ ConsensusMonitor::ConsensusMonitor(Ptr<Federation> federation,
       m_recorder(m_applications.at(0)->GetRecordedInstance(), algorithm)
 {
     using Self = ConsensusMonitor;
+    Journal& journal = federation->GetJournal();
+    const auto onCrash = journal.Route(this, &Self::OnCrash);
+    const auto onPropose = journal.Route(this, &Self::OnPropose);
+    const auto onSend = journal.Route(this, &Self::OnSend);
+    const auto onReceive = journal.Route(this, &Self::OnReceive);
+    const auto onDecide = ToCallback<Callback<void, HostId, const Decision&>>(
+        [note = journal.Route(this, &Self::OnDecide)](HostId host, const Decision& decision) {
+            note(host, decision.instance, decision.value, decision.rounds);
+        });
+    const auto onStep = ToCallback<Callback<void, HostId, uint64_t, const ConsensusMessage&>>(
+        [note = journal.Route(this, &Self::OnStep)](HostId,
+                                                    uint64_t instance,
+                                                    const ConsensusMessage&) { note(instance); });
     for (const auto& application : m_applications)
     {
-        application->TraceConnectWithoutContext("Propose", MakeCallback(&Self::OnPropose, this));
-        application->TraceConnectWithoutContext("Decide", MakeCallback(&Self::OnDecide, this));
-        application->TraceConnectWithoutContext("Step", MakeCallback(&Self::OnStep, this));
-        application->TraceConnectWithoutContext("Send", MakeCallback(&Self::OnSend, this));
-        application->TraceConnectWithoutContext("Receive", MakeCallback(&Self::OnReceive, this));
-        application->GetHost().TraceConnectWithoutContext("Crash",
-                                                          MakeCallback(&Self::OnCrash, this));
+        if (Ranks::Runs(*application->GetNode()))
+        {
+            application->TraceConnectWithoutContext("Propose", onPropose);
+            application->TraceConnectWithoutContext("Decide", onDecide);
+            application->TraceConnectWithoutContext("Step", onStep);
+            application->TraceConnectWithoutContext("Send", onSend);
+            application->TraceConnectWithoutContext("Receive", onReceive);
+            application->GetHost().TraceConnectWithoutContext("Crash", onCrash);
+        }
     }
 }
 
 void
-ConsensusMonitor::OnPropose(HostId host, uint64_t instance, const std::string& value)
+ConsensusMonitor::OnPropose(Nanos now, HostId host, uint64_t instance, const std::string& value)
 {
-    m_lastProgress = TrueNow();
+    m_lastProgress = now;
     m_checker.OnPropose(host, instance, value, m_lastProgress);
     if (EventLog* log = m_federation->GetEventLog())
     {
@@ -51,44 +67,48 @@ ConsensusMonitor::OnPropose(HostId host, uint64_t instance, const std::string& v
 }
 
 void
-ConsensusMonitor::OnDecide(HostId host, const Decision& decision)
+ConsensusMonitor::OnDecide(Nanos now,
+                           HostId host,
+                           uint64_t instance,
+                           const std::string& value,
+                           uint32_t rounds)
 {
-    m_lastProgress = TrueNow();
-    m_recorder.OnReached(decision.instance + 1);
-    m_checker.OnDecide(host, decision.instance, decision.value, decision.rounds, m_lastProgress);
+    m_lastProgress = now;
+    m_recorder.OnReached(instance + 1);
+    m_checker.OnDecide(host, instance, value, rounds, m_lastProgress);
     if (EventLog* log = m_federation->GetEventLog())
     {
-        log->Write(m_lastProgress, host, "decide", decision.instance, ShowValue(decision.value));
+        log->Write(m_lastProgress, host, "decide", instance, ShowValue(value));
     }
 }
 
 void
-ConsensusMonitor::OnStep(HostId /*host*/, uint64_t instance, const ConsensusMessage& /*message*/)
+ConsensusMonitor::OnStep(Nanos now, uint64_t instance)
 {
-    m_lastProgress = TrueNow();
+    m_lastProgress = now;
     m_recorder.OnReached(instance);
 }
 
 void
-ConsensusMonitor::OnSend(HostId sender, HostId receiver, std::string_view message)
+ConsensusMonitor::OnSend(Nanos now, HostId sender, HostId receiver, std::string_view message)
 {
-    if (m_federation->GetEventLog() != nullptr)
+    if (m_federation->IsWriting())
     {
-        m_recorder.OnMessage(false, sender, receiver, message);
+        m_recorder.OnMessage(now, false, sender, receiver, message);
     }
 }
 
 void
-ConsensusMonitor::OnReceive(HostId sender, HostId receiver, std::string_view message)
+ConsensusMonitor::OnReceive(Nanos now, HostId sender, HostId receiver, std::string_view message)
 {
-    if (m_federation->GetEventLog() != nullptr)
+    if (m_federation->IsWriting())
     {
-        m_recorder.OnMessage(true, sender, receiver, message);
+        m_recorder.OnMessage(now, true, sender, receiver, message);
     }
 }
 
 void
-ConsensusMonitor::OnCrash(HostId host, Incarnation /*ended*/, CrashCause /*cause*/)
+ConsensusMonitor::OnCrash(Nanos /*now*/, HostId host, Incarnation /*ended*/, CrashCause /*cause*/)
 {
     m_checker.OnCrash(host);
 }
@@ -102,16 +122,28 @@ ConsensusMonitor::GetChecker() const
 LinkTraffic
 ConsensusMonitor::GetTraffic() const
 {
-    LinkTraffic sum;
+    std::vector<uint64_t> sums(4);
     for (const auto& application : m_applications)
     {
         const LinkTraffic& sent = application->GetLinks().GetTraffic();
-        sum.messages += sent.messages;
-        sum.datagrams += sent.datagrams;
-        sum.repeats += sent.repeats;
-        sum.bytes += sent.bytes;
+        sums[0] += sent.messages;
+        sums[1] += sent.datagrams;
+        sums[2] += sent.repeats;
+        sums[3] += sent.bytes;
     }
-    return sum;
+    sums = Ranks::Sum(sums);
+    return {sums[0], sums[1], sums[2], sums[3]};
+}
+
+std::vector<uint64_t>
+ConsensusMonitor::FindVoters() const
+{
+    std::vector<uint64_t> voters;
+    for (const auto& application : m_applications)
+    {
+        voters.push_back(application->IsVoter() ? 1 : 0);
+    }
+    return Ranks::Sum(voters);
 }
 
 std::string
@@ -152,7 +184,8 @@ std::string
 ConsensusMonitor::ExplainLostMajority(uint64_t instance) const
 {
     uint32_t up = 0;
-    uint32_t voters = 0;
+    const std::vector<uint64_t> votes = FindVoters();
+    const auto voters = std::accumulate(votes.begin(), votes.end(), uint64_t{0});
     for (const HostId host : m_hosts)
     {
         if (m_checker.HasDecided(host, instance))
@@ -160,7 +193,6 @@ ConsensusMonitor::ExplainLostMajority(uint64_t instance) const
             return "";
         }
         up += m_federation->GetGroundTruth().IsUp(host) ? 1 : 0;
-        voters += m_applications[m_hosts.RankOf(host)]->IsVoter() ? 1 : 0;
     }
     const uint32_t needed = m_hosts.size - m_terms.crashesBorne;
     if (voters >= (m_terms.needsPerfectDetector ? 1 : needed))
@@ -183,6 +215,7 @@ ConsensusMonitor::ExplainDelay(const ConsensusChecker::Debt& debt, const Report&
 {
     Wan& wan = *m_federation->GetNetwork()->GetWan();
     const Roster& roster = m_federation->GetRoster();
+    const std::vector<uint64_t> voters = FindVoters();
     const DomainId here = roster.GetDomain(debt.host);
     for (const HostId host : m_hosts)
     {
@@ -203,8 +236,7 @@ ConsensusMonitor::ExplainDelay(const ConsensusChecker::Debt& debt, const Report&
         {
             return Concat("live hosts take steps, but host ", host, " is paused");
         }
-        if (m_applications[m_hosts.RankOf(host)]->IsVoter() &&
-            !m_checker.HasProposed(host, debt.instance) &&
+        if (voters[m_hosts.RankOf(host)] != 0 && !m_checker.HasProposed(host, debt.instance) &&
             !m_checker.HasDecided(host, debt.instance))
         {
             return Concat("every live host proposes, but host ", host, " has not");
@@ -314,7 +346,7 @@ ConsensusMonitor::AddTo(Report& report, uint64_t planned) const
     AddAttributes(report.settings, *m_algorithm);
     AddAttributes(report.settings, *m_applications[0]);
     AddMetrics(report, suffix);
-    if (!another && m_federation->GetEventLog() != nullptr)
+    if (!another && m_federation->IsWriting())
     {
         m_recorder.AddTo(report);
     }

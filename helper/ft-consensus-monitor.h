@@ -34,13 +34,19 @@ class ConsensusMonitor
     void AddTo(Report& report, uint64_t planned) const;
 
   private:
-    void OnPropose(HostId host, uint64_t instance, const std::string& value);
-    void OnDecide(HostId host, const Decision& decision);
-    void OnStep(HostId host, uint64_t instance, const ConsensusMessage& message);
-    void OnSend(HostId sender, HostId receiver, std::string_view message);
-    void OnReceive(HostId sender, HostId receiver, std::string_view message);
-    void OnCrash(HostId host, Incarnation ended, CrashCause cause);
+    void OnPropose(Nanos now, HostId host, uint64_t instance, const std::string& value);
+    void OnDecide(Nanos now,
+                  HostId host,
+                  uint64_t instance,
+                  const std::string& value,
+                  uint32_t rounds);
+    void OnStep(Nanos now, uint64_t instance);
+    void OnSend(Nanos now, HostId sender, HostId receiver, std::string_view message);
+    void OnReceive(Nanos now, HostId sender, HostId receiver, std::string_view message);
+    void OnCrash(Nanos now, HostId host, Incarnation ended, CrashCause cause);
 
+    /** For each host, 1 if it may vote. */
+    std::vector<uint64_t> FindVoters() const;
     Property JudgeAgreement(const Report& report) const;
     Property JudgeTermination(const Report& report, uint64_t planned) const;
     std::string ExplainMistakes(const Report& report) const;

@@ -2,11 +2,9 @@
 
 #include "ft-election-helper.h"
 
-#include "ns3/drop-tail-queue.h"
+#include "ns3/channel.h"
 #include "ns3/ft-attributes.h"
 #include "ns3/ft-error.h"
-#include "ns3/point-to-point-channel.h"
-#include "ns3/point-to-point-net-device.h"
 
 #include <map>
 #include <numeric>
@@ -45,10 +43,6 @@ ElectionHelper::BuildNetwork(const Graph& graph)
                " links for packets; a daemon takes more");
     }
     const ChannelPlan plan = CreateObject<FederatedNetwork>()->GetChannelPlan();
-    if (plan.wanRate.GetBitRate() == 0)
-    {
-        Refuse("a link cannot have a data rate of 0");
-    }
     const auto wan = CreateObject<Wan>();
     Simulator::ScheduleDestroy(&Object::Dispose, Ptr<Object>(wan));
     while (wan->GetVertexCount() < graph.GetVertices().size())
@@ -57,20 +51,7 @@ ElectionHelper::BuildNetwork(const Graph& graph)
     }
     for (const Edge& edge : graph.GetEdges())
     {
-        const auto line = CreateObject<PointToPointChannel>();
-        line->SetAttribute("Delay",
-                           TimeValue(std::max(edge.delay ? ToTime(*edge.delay) : plan.wanDelay,
-                                              plan.leastWanDelay)));
-        for (const uint32_t end : {edge.a, edge.b})
-        {
-            const auto device = CreateObject<PointToPointNetDevice>();
-            device->SetDataRate(edge.bitsPerSecond > 0 ? edge.bitsPerSecond : plan.wanRate);
-            device->SetAddress(Mac48Address::Allocate());
-            device->SetQueue(CreateObject<DropTailQueue<Packet>>());
-            wan->GetRouter(end)->AddDevice(device);
-            device->Attach(line);
-        }
-        wan->AddLink(edge.a, edge.b, line->GetDevice(0), line->GetDevice(1));
+        ConnectByLine(*wan, edge, plan);
     }
     return wan;
 }

@@ -156,29 +156,32 @@ Federation::StartMonitors()
         m_checker->CountSilenceAsMistake();
     }
     m_traffic.emplace(*m_network);
-    m_radios.emplace(*m_network, *m_roster);
+    const auto onCrash = m_journal.Route(this, &Federation::OnCrash);
+    const auto onRecover = m_journal.Route(this, &Federation::OnRecover);
+    const auto onSuspect = m_journal.Route(this, &Federation::OnSuspect);
+    const auto onTrust = m_journal.Route(this, &Federation::OnTrust);
+    m_radios.emplace(*m_network, *m_roster, m_journal);
     for (DomainId domain; m_hierarchy && domain < m_roster->GetDomainCount(); ++domain)
     {
         m_checker->SetWarmUp(
             domain,
             GetDomainDetector(m_roster->GetHosts(domain).first)->GetBounds().GetWarmUp());
     }
-    for (const auto& host : m_targets.hosts)
+    for (const HostId host : m_roster->GetAllHosts())
     {
-        host->TraceConnectWithoutContext("Crash", MakeCallback(&Federation::OnCrash, this));
-        host->TraceConnectWithoutContext("Recover", MakeCallback(&Federation::OnRecover, this));
-    }
-    for (const auto& detector : m_detectors)
-    {
-        detector->TraceConnectWithoutContext("Suspect", MakeCallback(&Federation::OnSuspect, this));
-        detector->TraceConnectWithoutContext("Trust", MakeCallback(&Federation::OnTrust, this));
+        if (Ranks::Runs(*m_network->GetHosts().Get(host)))
+        {
+            m_targets.hosts[host]->TraceConnectWithoutContext("Crash", onCrash);
+            m_targets.hosts[host]->TraceConnectWithoutContext("Recover", onRecover);
+            m_detectors[host]->TraceConnectWithoutContext("Suspect", onSuspect);
+            m_detectors[host]->TraceConnectWithoutContext("Trust", onTrust);
+        }
     }
 }
 
 void
-Federation::OnCrash(HostId host, Incarnation incarnation, CrashCause cause)
+Federation::OnCrash(Nanos now, HostId host, Incarnation incarnation, CrashCause cause)
 {
-    const Nanos now = TrueNow();
     m_checker->OnObserverCrash(host, now);
     m_truth->OnCrash(host, now);
     if (cause != CrashCause::INJECTED)
@@ -192,32 +195,32 @@ Federation::OnCrash(HostId host, Incarnation incarnation, CrashCause cause)
 }
 
 void
-Federation::OnRecover(HostId host, Incarnation incarnation)
+Federation::OnRecover(Nanos now, HostId host, Incarnation incarnation)
 {
-    m_truth->OnRecover(host, TrueNow());
+    m_truth->OnRecover(host, now);
     if (m_log)
     {
-        m_log->Write(TrueNow(), host, "recover", std::nullopt, std::to_string(incarnation));
+        m_log->Write(now, host, "recover", std::nullopt, std::to_string(incarnation));
     }
 }
 
 void
-Federation::OnSuspect(HostId observer, HostId subject, Incarnation incarnation)
+Federation::OnSuspect(Nanos now, HostId observer, HostId subject, Incarnation incarnation)
 {
-    m_checker->OnSuspect(observer, subject, incarnation, TrueNow());
+    m_checker->OnSuspect(observer, subject, incarnation, now);
     if (m_log)
     {
-        m_log->Write(TrueNow(), observer, "suspect", subject);
+        m_log->Write(now, observer, "suspect", subject);
     }
 }
 
 void
-Federation::OnTrust(HostId observer, HostId subject, Incarnation incarnation)
+Federation::OnTrust(Nanos now, HostId observer, HostId subject, Incarnation incarnation)
 {
-    m_checker->OnTrust(observer, subject, incarnation, TrueNow());
+    m_checker->OnTrust(observer, subject, incarnation, now);
     if (m_log)
     {
-        m_log->Write(TrueNow(), observer, "trust", subject);
+        m_log->Write(now, observer, "trust", subject);
     }
 }
 
@@ -234,15 +237,19 @@ Federation::Inject(const FaultSchedule& faults)
 void
 Federation::WriteTo(const std::string& folder, bool pcap)
 {
-    if (m_folder || TrueNow() > Nanos(0))
+    if (m_writes || TrueNow() > Nanos(0))
     {
         Refuse(folder, ": choose one folder for the results, before the run");
     }
-    m_folder.emplace(folder);
-    m_log.emplace(m_folder->GetStagingPath() + "/events.csv");
+    if (Ranks::IsFirst())
+    {
+        m_folder.emplace(folder);
+        m_log.emplace(m_folder->GetStagingPath() + "/events.csv");
+    }
+    m_writes = true;
     if (pcap)
     {
-        m_traffic->StartCapture(m_folder->GetStagingPath());
+        m_traffic->StartCapture(m_folder ? m_folder->GetStagingPath() : "", m_journal);
     }
 }
 
@@ -273,19 +280,27 @@ Federation::AssignStreams(int64_t stream)
 Report
 Federation::Run(const Time& duration)
 {
-    if (duration.IsStrictlyNegative() || ToNanos(duration) > LONGEST_TIME)
-    {
-        Refuse("the duration must be from 0 to 20 years");
-    }
-    Simulator::Stop(duration);
-    Simulator::Run();
-    return Finish();
+    return RunWhile(duration, [] { return true; });
 }
 
 Report
 Federation::RunAttended(const Time& duration)
 {
-    m_complete = ft::RunAttended(duration);
+    Attendant attendant(duration);
+    return RunWhile(duration, [&] { return attendant.CarryOn(); });
+}
+
+Report
+Federation::RunWhile(const Time& duration, const std::function<bool()>& carryOn)
+{
+    if (duration.IsStrictlyNegative() || ToNanos(duration) > LONGEST_TIME)
+    {
+        Refuse("the duration must be from 0 to 20 years");
+    }
+    m_complete = RunInSlices(duration, [&] {
+        m_journal.Merge();
+        return carryOn();
+    });
     return Finish();
 }
 
@@ -350,6 +365,7 @@ Federation::GetReport() const
     {
         Refuse("take the report before Simulator::Destroy");
     }
+    m_journal.Merge();
     Report report;
     DescribeScenario(report);
 
@@ -380,10 +396,22 @@ Federation::AddReporter(std::function<void(Report&)> reporter)
     m_reporters.push_back(std::move(reporter));
 }
 
+bool
+Federation::IsWriting() const
+{
+    return m_writes;
+}
+
 EventLog*
 Federation::GetEventLog()
 {
     return m_log ? &*m_log : nullptr;
+}
+
+Journal&
+Federation::GetJournal()
+{
+    return m_journal;
 }
 
 const GroundTruth&

@@ -6,6 +6,7 @@
 #include "ns3/ft-churn.h"
 #include "ns3/ft-event-log.h"
 #include "ns3/ft-fault-injector.h"
+#include "ns3/ft-journal.h"
 #include "ns3/ft-radio-monitor.h"
 #include "ns3/ft-report.h"
 #include "ns3/ft-result-folder.h"
@@ -22,7 +23,8 @@ class FederationHelper;
 /**
  * A network with a detector on every host and the monitors around it: one experiment.
  *
- * A FederationHelper makes it. It lives until Simulator::Destroy.
+ * A FederationHelper makes it. It lives until Simulator::Destroy. Under MPI, every rank makes the
+ * same calls, outside any event, and gets the same report; the first writes the files.
  */
 class Federation : public Object
 {
@@ -49,8 +51,12 @@ class Federation : public Object
 
     /** Lets the monitor of a protocol on top add its properties and facts to each report. */
     void AddReporter(std::function<void(Report&)> reporter);
-    /** For such monitors; null if nothing is written. */
+    /** Whether the run writes a folder. */
+    bool IsWriting() const;
+    /** For such monitors; null if this process writes nothing. */
     EventLog* GetEventLog();
+    /** For such monitors, to see what happens on every MPI rank. */
+    Journal& GetJournal();
     /** For such monitors, never for a protocol. */
     const GroundTruth& GetGroundTruth() const;
 
@@ -70,10 +76,11 @@ class Federation : public Object
 
     void InstallHosts(Ptr<FederatedNetwork> network, double maxDrift);
     void StartMonitors();
-    void OnCrash(HostId host, Incarnation incarnation, CrashCause cause);
-    void OnRecover(HostId host, Incarnation incarnation);
-    void OnSuspect(HostId observer, HostId subject, Incarnation incarnation);
-    void OnTrust(HostId observer, HostId subject, Incarnation incarnation);
+    Report RunWhile(const Time& duration, const std::function<bool()>& carryOn);
+    void OnCrash(Nanos now, HostId host, Incarnation incarnation, CrashCause cause);
+    void OnRecover(Nanos now, HostId host, Incarnation incarnation);
+    void OnSuspect(Nanos now, HostId observer, HostId subject, Incarnation incarnation);
+    void OnTrust(Nanos now, HostId observer, HostId subject, Incarnation incarnation);
     void DescribeScenario(Report& report) const;
 
     Ptr<FederatedNetwork> m_network;
@@ -84,6 +91,7 @@ class Federation : public Object
     std::vector<Ptr<FailureDetector>> m_detectors;
     std::optional<ScenarioExpectations::Hierarchy> m_hierarchy;
 
+    mutable Journal m_journal;
     std::optional<GroundTruth> m_truth;
     std::optional<DetectorChecker> m_checker;
     std::optional<TrafficMonitor> m_traffic;
@@ -91,6 +99,7 @@ class Federation : public Object
     std::map<std::pair<HostId, Incarnation>, CrashCause> m_selfHalts;
     std::optional<ResultFolder> m_folder;
     std::optional<EventLog> m_log;
+    bool m_writes = false;
     Settings m_notes;
     bool m_complete = true;
     std::vector<std::function<void(Report&)>> m_reporters;

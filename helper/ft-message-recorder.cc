@@ -3,7 +3,6 @@
 #include "ft-message-recorder.h"
 
 #include "ns3/ft-sequence-core.h"
-#include "ns3/ft-time.h"
 
 namespace ns3::ft
 {
@@ -21,7 +20,11 @@ MessageRecorder::OnReached(uint64_t instance)
 }
 
 void
-MessageRecorder::OnMessage(bool received, HostId sender, HostId receiver, std::string_view message)
+MessageRecorder::OnMessage(Nanos now,
+                           bool received,
+                           HostId sender,
+                           HostId receiver,
+                           std::string_view message)
 {
     if (m_reached < m_instance)
     {
@@ -46,7 +49,7 @@ MessageRecorder::OnMessage(bool received, HostId sender, HostId receiver, std::s
     if (!m_truncated)
     {
         const bool decides = heading->isOutcome;
-        m_sightings.push_back({TrueNow(),
+        m_sightings.push_back({now,
                                received,
                                sender,
                                receiver,

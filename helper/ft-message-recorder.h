@@ -24,7 +24,11 @@ class MessageRecorder
 
     MessageRecorder(uint64_t instance, Ptr<const ConsensusAlgorithm> algorithm);
 
-    void OnMessage(bool received, HostId sender, HostId receiver, std::string_view message);
+    void OnMessage(Nanos now,
+                   bool received,
+                   HostId sender,
+                   HostId receiver,
+                   std::string_view message);
     /** Some host is known to have got as far as this instance. */
     void OnReached(uint64_t instance);
     void AddTo(Report& report) const;

@@ -2,16 +2,15 @@
 
 #include "ft-network-helper.h"
 
-#include "ns3/drop-tail-queue.h"
 #include "ns3/ft-attributes.h"
 #include "ns3/ft-domain-routing.h"
 #include "ns3/ft-error.h"
+#include "ns3/ft-rank-plan.h"
+#include "ns3/ft-ranks.h"
 #include "ns3/ft-tdma-device.h"
 #include "ns3/ft-time.h"
 #include "ns3/internet-stack-helper.h"
 #include "ns3/ipv4-routing-helper.h"
-#include "ns3/point-to-point-channel.h"
-#include "ns3/point-to-point-net-device.h"
 
 #include <numeric>
 
@@ -109,7 +108,7 @@ AddDomain(FederatedNetwork& network,
 {
     const DomainId domain(network.GetDomains().size());
     const ChannelPlan channels = network.GetChannelPlan();
-    const auto router = CreateObject<Node>();
+    const auto router = CreateObject<Node>(hosts.Get(0)->GetSystemId());
     const NetDeviceContainer lan =
         ConnectByCsma(NodeContainer(router, hosts), channels.lanRate, channels.lanDelay);
 
@@ -144,32 +143,32 @@ AddDomain(FederatedNetwork& network,
 void
 AddLink(FederatedNetwork& network, const Edge& edge)
 {
-    const ChannelPlan channels = network.GetChannelPlan();
-    const Ptr<Wan> wan = network.GetWan();
-    const DataRate rate = edge.bitsPerSecond > 0 ? DataRate(edge.bitsPerSecond) : channels.wanRate;
-    if (rate.GetBitRate() == 0)
-    {
-        Refuse("a WAN link cannot have a data rate of 0");
-    }
-    const Time delay = edge.delay ? ToTime(*edge.delay) : channels.wanDelay;
-    const auto channel = CreateObject<PointToPointChannel>();
-    channel->SetAttribute("Delay", TimeValue(std::max(delay, channels.leastWanDelay)));
-
     // Each link has a /30 of 172.16.0.0/12.
-    uint32_t address = 0xAC100000 + 4 * wan->GetLinks().size();
-    for (const uint32_t end : {edge.a, edge.b})
+    uint32_t address = 0xAC100000 + 4 * network.GetWan()->GetLinks().size();
+    const NetDeviceContainer ends =
+        ConnectByLine(*network.GetWan(), edge, network.GetChannelPlan());
+    for (auto device = ends.Begin(); device != ends.End(); ++device)
     {
-        const auto device = CreateObject<PointToPointNetDevice>();
-        device->SetAddress(Mac48Address::Allocate());
-        device->SetDataRate(rate);
-        device->SetQueue(CreateObject<DropTailQueue<Packet>>());
-        wan->GetRouter(end)->AddDevice(device);
-        device->Attach(channel);
-        AddInterface(device, Ipv4Address(++address), Ipv4Mask(~3U));
+        AddInterface(*device, Ipv4Address(++address), Ipv4Mask(~3U));
+        network.GetCrossTraffic()->Fill(*device);
     }
-    wan->AddLink(edge.a, edge.b, channel->GetDevice(0), channel->GetDevice(1));
-    network.GetCrossTraffic()->Fill(channel->GetDevice(0));
-    network.GetCrossTraffic()->Fill(channel->GetDevice(1));
+}
+
+/** The MPI rank of each domain. */
+std::vector<uint32_t>
+SpreadOverRanks(const Graph& graph, const std::vector<uint32_t>& hosts, const ChannelPlan& channels)
+{
+    std::vector<uint64_t> receptions;
+    for (const uint64_t size : hosts)
+    {
+        receptions.push_back(size * size);
+    }
+    std::vector<PlannedLink> links;
+    for (const Edge& edge : graph.GetEdges())
+    {
+        links.push_back({edge.a, edge.b, ToNanos(channels.GetDelay(edge))});
+    }
+    return PlanRanks(receptions, links, Ranks::GetCount());
 }
 
 } // namespace
@@ -216,10 +215,12 @@ Ptr<FederatedNetwork>
 NetworkHelper::Build(const Graph& graph, const std::vector<uint32_t>& hosts) const
 {
     CountHostBits(graph, hosts);
+    const auto ranks =
+        SpreadOverRanks(graph, hosts, m_network.Create<FederatedNetwork>()->GetChannelPlan());
     std::vector<NodeContainer> nodes(hosts.size());
     for (std::size_t domain = 0; domain < hosts.size(); ++domain)
     {
-        nodes[domain].Create(hosts[domain]);
+        nodes[domain].Create(hosts[domain], ranks[domain]);
     }
     return Build(graph, nodes);
 }

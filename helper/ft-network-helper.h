@@ -15,6 +15,7 @@ namespace ns3::ft
 /**
  * Builds a network from a graph. Each vertex becomes a domain with a router, a data LAN and a
  * dedicated channel, and each edge a point-to-point link. Every node gets an IPv4 stack.
+ * Under MPI, the domains are spread over the ranks; nodes of your own keep their system ids.
  */
 class NetworkHelper
 {

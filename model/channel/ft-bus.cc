@@ -305,7 +305,8 @@ void
 BusNetDevice::EndTransmission()
 {
     m_channel->Propagate(this, m_current.payload, m_current.etherType);
-    m_port->EndFrame(m_current.payload);
+    const uint32_t payloadBytes = m_current.payload->GetSize();
+    m_port->EndFrame(m_current.payload, GetFrameSize(payloadBytes) - payloadBytes);
     m_current = {};
     m_gapEnd = Simulator::Now() + m_gap;
     if (!m_queue.empty())

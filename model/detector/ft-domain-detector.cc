@@ -81,7 +81,13 @@ DomainDetector::GetSynchrony() const
 Nanos
 DomainDetector::GetTimeout() const
 {
-    return m_timeout.IsZero() ? GetBounds().timeout : ToNanos(m_timeout);
+    return ChooseTimeout(GetBounds());
+}
+
+Nanos
+DomainDetector::ChooseTimeout(const HeartbeatBounds& bounds) const
+{
+    return m_timeout.IsZero() ? bounds.timeout : ToNanos(m_timeout);
 }
 
 Nanos
@@ -114,13 +120,13 @@ DomainDetector::DoInitialize()
 }
 
 void
-DomainDetector::StartWatching()
+DomainDetector::StartWatching(const HeartbeatBounds& bounds)
 {
     m_heartbeatsSent = 0;
     m_core.emplace(GetScope(),
                    GetHost().GetId(),
-                   GetTimeout(),
-                   std::max(GetHost().Now(), GetBounds().GetWarmUp()));
+                   ChooseTimeout(bounds),
+                   std::max(GetHost().Now(), bounds.GetWarmUp()));
     m_deadlineTimer.Start();
 }
 

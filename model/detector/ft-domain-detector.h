@@ -69,7 +69,7 @@ class DomainDetector : public FailureDetector
     void OnStop() override;
 
     /** Starts the peers' deadlines, and this incarnation's count of heartbeats. */
-    void StartWatching();
+    void StartWatching(const HeartbeatBounds& bounds);
     /** The heartbeat to send now. */
     Heartbeat GetHeartbeat() const;
     /** A heartbeat of this incarnation has wholly left. */
@@ -93,6 +93,7 @@ class DomainDetector : public FailureDetector
     void FinishBroadcast();
 
   private:
+    Nanos ChooseTimeout(const HeartbeatBounds& bounds) const;
     void OnDeadline();
     void PublishUpdates(Nanos now);
 

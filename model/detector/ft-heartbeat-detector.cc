@@ -67,7 +67,7 @@ HeartbeatDetector::SetDevice(Ptr<NetDevice> device)
     m_device->SetReceiveCallback(MakeCallback(&HeartbeatDetector::Receive, this));
     const Ptr<Port> port = Port::Of(device);
     port->ExpectNoFiller();
-    port->TraceConnectWithoutContext("Sent", MakeCallback(&HeartbeatDetector::OnSent, this));
+    port->SetSendListener(this);
 }
 
 Ptr<NetDevice>
@@ -114,7 +114,8 @@ HeartbeatDetector::OnDetectorStart()
 {
     const EthernetBudget budget = GetBudget();
     m_synchrony = GetSynchrony();
-    m_grace = GetBounds().grace;
+    const auto bounds = HeartbeatBounds::Derive(m_synchrony, budget.maxAccess, GetPropagation());
+    m_grace = bounds.grace;
     m_newsInterval = budget.newsInterval;
     // A fixed backoff that never gives up bounds the wait; ns-3's CSMA has no collisions to break.
     if (const auto csma = DynamicCast<CsmaNetDevice>(m_device))
@@ -125,7 +126,7 @@ HeartbeatDetector::OnDetectorStart()
     {
         DynamicCast<BusNetDevice>(m_device)->SetBackoff(ToTime(budget.backoffSlot));
     }
-    StartWatching();
+    StartWatching(bounds);
 
     const HostRange domain = GetScope();
     const Nanos period = m_synchrony.period;
@@ -173,19 +174,19 @@ HeartbeatDetector::SendNews()
 }
 
 void
-HeartbeatDetector::OnSent(Ptr<const Packet> frame)
+HeartbeatDetector::OnSent(const Packet& frame)
 {
-    if (frame->GetUid() == m_heartbeatUid)
+    if (frame.GetUid() == m_heartbeatUid)
     {
         GetHost().SetLease(m_nextHeartbeat + m_grace);
         CountHeartbeat();
     }
-    else if (frame->GetUid() == m_newsUid && m_newsRepeatsLeft > 0)
+    else if (frame.GetUid() == m_newsUid && m_newsRepeatsLeft > 0)
     {
         --m_newsRepeatsLeft;
         m_newsTimer.SetAt(m_nextNews);
     }
-    else if (frame->GetUid() == m_newsUid)
+    else if (frame.GetUid() == m_newsUid)
     {
         m_news = nullptr;
         FinishBroadcast();

@@ -16,7 +16,7 @@ namespace ns3::ft
  * leaves the card renews the host's lease, so a host that cannot be heard halts before any
  * timeout runs out.
  */
-class HeartbeatDetector : public DomainDetector, private FrameSink
+class HeartbeatDetector : public DomainDetector, private FrameSink, private SendListener
 {
   public:
     /** IEEE 802's two EtherTypes for local experiments. */
@@ -43,7 +43,7 @@ class HeartbeatDetector : public DomainDetector, private FrameSink
     EthernetBudget GetBudget() const;
     void SendHeartbeat();
     void SendNews();
-    void OnSent(Ptr<const Packet> frame);
+    void OnSent(const Packet& frame) override;
     void OnFrame(const SharedFrame& frame) override;
     bool Receive(Ptr<NetDevice> device,
                  Ptr<const Packet> payload,

@@ -68,7 +68,7 @@ TdmaDetector::OnDetectorStart()
         m_plan = GetPlan();
         m_radio->Start(&GetHost(), this, *m_plan, GetScope().RankOf(GetHost().GetId()));
     }
-    StartWatching();
+    StartWatching(GetBounds());
     GetHost().SetLease(GetHost().Now() + m_plan->bounds.admission);
     Kick();
 }

@@ -3,6 +3,7 @@
 #include "ft-host-application.h"
 
 #include "ns3/ft-error.h"
+#include "ns3/ft-ranks.h"
 
 namespace ns3::ft
 {
@@ -44,7 +45,7 @@ HostApplication::DoDispose()
 void
 HostApplication::StartApplication()
 {
-    m_wanted = true;
+    m_wanted = Ranks::Runs(*GetNode());
     Launch();
 }
 

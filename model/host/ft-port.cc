@@ -217,6 +217,18 @@ Port::GetLostFrames() const
     return m_lostFrames;
 }
 
+const SentFrames&
+Port::GetSent() const
+{
+    return m_sent;
+}
+
+void
+Port::SetSendListener(SendListener* listener)
+{
+    m_listener = listener;
+}
+
 void
 Port::OnDequeue(Ptr<const Packet> /*frame*/)
 {
@@ -236,10 +248,17 @@ Port::BeginFrame()
 }
 
 bool
-Port::EndFrame(Ptr<const Packet> frame)
+Port::EndFrame(Ptr<const Packet> frame, uint32_t framing)
 {
     if (m_frameIntact)
     {
+        const bool filler = m_expectsFiller && FillerTag::Marks(*frame);
+        m_sent.frames += filler ? 0 : 1;
+        (filler ? m_sent.loadBytes : m_sent.bytes) += frame->GetSize() + framing;
+        if (m_listener != nullptr)
+        {
+            m_listener->OnSent(*frame);
+        }
         m_sentTrace(frame);
         return true;
     }

@@ -15,6 +15,22 @@
 namespace ns3::ft
 {
 
+/** Hears of the frames that a port has sent, at less cost than through its trace source. */
+class SendListener
+{
+  public:
+    virtual ~SendListener() = default;
+    virtual void OnSent(const Packet& frame) = 0;
+};
+
+/** Frames that have wholly left a device, with their link-layer headers. */
+struct SentFrames
+{
+    uint64_t frames = 0;
+    uint64_t bytes = 0;
+    uint64_t loadBytes = 0; //!< cross traffic, which the other two leave out
+};
+
 /**
  * Gives a stock ns-3 device the ability to fall silent, which it lacks.
  *
@@ -57,12 +73,19 @@ class Port : public Object
     double GetLoss() const;
     /** How many frames chance or the device's own error model has taken. */
     uint64_t GetLostFrames() const;
+    const SentFrames& GetSent() const;
+    /** The listener must outlive the simulation. */
+    void SetSendListener(SendListener* listener);
 
     // The port calls these itself for a device with a transmit queue and an error model.
     /** A frame starts to leave. */
     void BeginFrame();
-    /** It has left. False if the port was off meanwhile, so that it reaches nobody. */
-    bool EndFrame(Ptr<const Packet> frame);
+    /**
+     * It has left. False if the port was off meanwhile, so that it reaches nobody.
+     *
+     * @param framing the bytes on the wire that the packet does not hold
+     */
+    bool EndFrame(Ptr<const Packet> frame, uint32_t framing = 0);
     /** Whether an arriving frame is lost. */
     bool Drops(const Ptr<Packet>& frame);
 
@@ -83,6 +106,9 @@ class Port : public Object
     bool m_frameIntact = true;
     bool m_selfPowered = false;
     bool m_expectsFiller = true;
+    SentFrames m_sent;
+    SendListener* m_listener = nullptr;
+    TracedCallback<Ptr<const Packet>> m_sentTrace;
     double m_loss = 0;
     std::vector<uint64_t> m_cutFrames; //!< uids of frames on the way here whose sender died
     Ptr<ErrorModel> m_ownErrorModel;
@@ -91,7 +117,6 @@ class Port : public Object
     uint64_t m_lostFrames = 0;
     NetDevice* m_device = nullptr;
     Ptr<Queue<Packet>> m_queue;
-    TracedCallback<Ptr<const Packet>> m_sentTrace;
     TracedCallback<bool> m_onTrace;
 };
 

@@ -10,19 +10,19 @@
 namespace ns3::ft
 {
 
-RadioMonitor::RadioMonitor(const FederatedNetwork& network, const Roster& roster)
+RadioMonitor::RadioMonitor(const FederatedNetwork& network, const Roster& roster, Journal& journal)
     : m_roster(roster)
 {
+    const auto onState = journal.Route(this, &RadioMonitor::OnState);
+    const auto onSlot = journal.Route(this, &RadioMonitor::OnSlot);
     for (const Domain& domain : network.GetDomains())
     {
         for (auto device = domain.dedicated.Begin(); device != domain.dedicated.End(); ++device)
         {
             if (const auto radio = (*device)->GetObject<TdmaDevice>())
             {
-                radio->TraceConnectWithoutContext("State",
-                                                  MakeCallback(&RadioMonitor::OnState, this));
-                radio->TraceConnectWithoutContext("Slot",
-                                                  MakeCallback(&RadioMonitor::OnSlot, this));
+                radio->TraceConnectWithoutContext("State", onState);
+                radio->TraceConnectWithoutContext("Slot", onSlot);
                 m_radios.push_back(PeekPointer(radio));
             }
         }
@@ -30,9 +30,9 @@ RadioMonitor::RadioMonitor(const FederatedNetwork& network, const Roster& roster
 }
 
 void
-RadioMonitor::OnState(HostId host, TdmaState state)
+RadioMonitor::OnState(Nanos now, HostId host, TdmaState state)
 {
-    const Nanos since = m_joiningSince.emplace(host, TrueNow()).first->second;
+    const Nanos since = m_joiningSince.emplace(host, now).first->second;
     if (state == TdmaState::LISTENING || state == TdmaState::CONTENDING)
     {
         return;
@@ -41,12 +41,12 @@ RadioMonitor::OnState(HostId host, TdmaState state)
     m_refusals += state == TdmaState::REFUSED ? 1 : 0;
     if (state == TdmaState::MEMBER)
     {
-        m_admissionTimes.push_back(TrueNow() - since);
+        m_admissionTimes.Add(now - since);
     }
 }
 
 void
-RadioMonitor::OnSlot(HostId host, uint32_t slot, bool taken)
+RadioMonitor::OnSlot(Nanos now, HostId host, uint32_t slot, bool taken)
 {
     const std::pair key(m_roster.GetDomain(host), slot);
     const auto [first, last] = m_owners.equal_range(key);
@@ -60,7 +60,7 @@ RadioMonitor::OnSlot(HostId host, uint32_t slot, bool taken)
     {
         m_distinctSlots.verdict = Verdict::FAILED;
         m_distinctSlots.witness = Concat("at ",
-                                         FormatInstant(TrueNow()),
+                                         FormatInstant(now),
                                          " host ",
                                          host,
                                          " took slot ",
@@ -81,13 +81,18 @@ RadioMonitor::AddTo(Report& report) const
     }
     double mean = 0;
     double most = 0;
+    std::vector<uint64_t> airtimes;
     for (const TdmaDevice* radio : m_radios)
     {
-        const double share = radio->GetAirtime() / (1.0 * std::max(report.duration, Nanos(1)));
+        airtimes.push_back(radio->GetAirtime().count());
+    }
+    for (const uint64_t airtime : Ranks::Sum(airtimes))
+    {
+        const double share = Nanos(airtime) / (1.0 * std::max(report.duration, Nanos(1)));
         mean += share / static_cast<double>(m_radios.size());
         most = std::max(most, share);
     }
-    const Statistics admission = Statistics::Of(m_admissionTimes);
+    const Statistics admission = m_admissionTimes.Summarize();
     report.properties.push_back(m_distinctSlots);
     report.facts.push_back({"/metrics/radio/mean_duty_cycle", mean});
     report.facts.push_back({"/metrics/radio/max_duty_cycle", most});

@@ -4,6 +4,7 @@
 #define FT_RADIO_MONITOR_H
 
 #include "ns3/ft-federated-network.h"
+#include "ns3/ft-journal.h"
 #include "ns3/ft-report.h"
 #include "ns3/ft-tdma-device.h"
 
@@ -17,7 +18,7 @@ class RadioMonitor
 {
   public:
     /** The monitor and the roster must outlive the simulation. */
-    RadioMonitor(const FederatedNetwork& network, const Roster& roster);
+    RadioMonitor(const FederatedNetwork& network, const Roster& roster, Journal& journal);
     RadioMonitor(const RadioMonitor&) = delete;
     RadioMonitor& operator=(const RadioMonitor&) = delete;
 
@@ -25,14 +26,14 @@ class RadioMonitor
     void AddTo(Report& report) const;
 
   private:
-    void OnState(HostId host, TdmaState state);
-    void OnSlot(HostId host, uint32_t slot, bool taken);
+    void OnState(Nanos now, HostId host, TdmaState state);
+    void OnSlot(Nanos now, HostId host, uint32_t slot, bool taken);
 
     const Roster& m_roster;
     std::vector<const TdmaDevice*> m_radios;
     std::multimap<std::pair<DomainId, uint32_t>, HostId> m_owners;
     std::map<HostId, Nanos> m_joiningSince;
-    std::vector<Nanos> m_admissionTimes;
+    Distribution m_admissionTimes;
     std::size_t m_refusals = 0;
     Property m_distinctSlots{"distinct_slots"};
 };

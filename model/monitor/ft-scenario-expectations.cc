@@ -5,6 +5,7 @@
 #include "ns3/channel.h"
 #include "ns3/ft-error.h"
 #include "ns3/ft-federation-messages.h"
+#include "ns3/ft-ranks.h"
 #include "ns3/ft-text.h"
 
 #include <cmath>
@@ -36,6 +37,15 @@ ScenarioExpectations::ScenarioExpectations(const FederatedNetwork& network,
       m_horizon(horizon),
       m_tree(roster.GetDomainCount(), m_hierarchy ? m_hierarchy->policy.levels : 2)
 {
+    for (const Domain& domain : network.GetDomains())
+    {
+        uint64_t& lost = m_lostFrames.emplace_back();
+        for (auto device = domain.dedicated.Begin(); device != domain.dedicated.End(); ++device)
+        {
+            lost += Port::Of(*device)->GetLostFrames();
+        }
+    }
+    m_lostFrames = Ranks::Sum(m_lostFrames);
 }
 
 Nanos
@@ -169,7 +179,7 @@ ScenarioExpectations::MeasureRoundTrip(DomainId from, DomainId to) const
     // A loaded LAN keeps a sender waiting for up to a second, and now and then drops its frame.
     const bool loaded = load.GetLoad() > 0;
     RoundTrip trip{2 * wan.GetJitter() + (loaded ? 2s : 0s),
-                   std::pow(1 - wan.GetLoss(), 2) * (loaded ? 0.7 : 1)};
+                   (1 - wan.GetLossInto(to)) * (1 - wan.GetLossInto(from)) * (loaded ? 0.7 : 1)};
     for (const uint32_t index : *route)
     {
         const Wan::Link& link = wan.GetLinks()[index];
@@ -265,12 +275,7 @@ ScenarioExpectations::Assess(DomainId observer, DomainId subject)
 std::string
 ScenarioExpectations::ExplainChannelLoss(DomainId domain) const
 {
-    const NetDeviceContainer& devices = m_network.GetDomains()[domain].dedicated;
-    uint64_t lost = 0;
-    for (auto device = devices.Begin(); device != devices.End(); ++device)
-    {
-        lost += Port::Of(*device)->GetLostFrames();
-    }
+    const uint64_t lost = m_lostFrames[domain];
     const auto& detector = m_hierarchy->detectors[m_roster.GetHosts(domain).first];
     const uint32_t borne = detector->GetSynchrony().maxLostFrames;
     return lost <= borne ? ""

@@ -74,6 +74,7 @@ class ScenarioExpectations : public Expectations
     std::optional<Hierarchy> m_hierarchy;
     Nanos m_horizon;
     FederationTree m_tree;
+    std::vector<uint64_t> m_lostFrames; //!< on each dedicated channel
     std::map<DomainId, Nanos> m_localBounds;
     std::map<DomainId, Nanos> m_admissions;
     std::map<std::pair<DomainId, DomainId>, Outlook> m_outlooks;

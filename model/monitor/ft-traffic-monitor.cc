@@ -4,7 +4,6 @@
 
 #include "ns3/ft-error.h"
 #include "ns3/ft-tdma-layout.h"
-#include "ns3/simulator.h"
 #include "ns3/trace-helper.h"
 
 #include <utility>
@@ -12,78 +11,97 @@
 namespace ns3::ft
 {
 
-TrafficMonitor::TrafficMonitor(const FederatedNetwork& network)
+namespace
 {
-    auto& [dedicated, lan, wan] = m_traffic;
-    const auto watchAll = [this](Traffic& traffic, const NetDeviceContainer& devices) {
-        std::for_each(devices.Begin(), devices.End(), [&](const auto& device) {
-            Watch(traffic, device);
-        });
-    };
-    for (DomainId domain; domain < network.GetDomains().size(); ++domain)
-    {
-        watchAll(dedicated, network.GetDomains()[domain].dedicated);
-        watchAll(lan, network.GetLanDevices(domain));
-    }
-    for (const Wan::Link& link : network.GetWan()->GetLinks())
-    {
-        watchAll(wan, {link.ports[0]->GetDevice(), link.ports[1]->GetDevice()});
-    }
-}
 
-void
-TrafficMonitor::Watch(Traffic& traffic, const Ptr<NetDevice>& device)
+/** A pcap file holds one kind of frame. The usual kind for a network needs no suffix. */
+std::pair<std::string, PcapHelper::DataLinkType>
+ChooseFile(const std::string& network, const Ptr<NetDevice>& device)
 {
-    // A pcap file holds one kind of frame. The usual kind for a network needs no suffix.
-    const bool isWan = traffic.network == "wan";
+    const bool isWan = network == "wan";
     const auto [linkType, suffix] =
         IsRadio(device)            ? std::pair(PcapHelper::DLT_IEEE802_11, "-radio")
         : device->IsPointToPoint() ? std::pair(PcapHelper::DLT_PPP, isWan ? "" : "-ppp")
                                    : std::pair(PcapHelper::DLT_EN10MB, isWan ? "-ethernet" : "");
-    Tap& tap =
-        m_taps.emplace(traffic.network + suffix + ".pcap", Tap{&traffic, linkType}).first->second;
-    const BusNetDevice* bus = PeekPointer(DynamicCast<BusNetDevice>(device));
-    Port::Of(device)->TraceConnectWithoutContext(
-        "Sent",
-        bus != nullptr ? MakeBoundCallback(&Tap::CountOnBus, &tap, bus)
-                       : MakeCallback(&Tap::Count, &tap));
+    return {network + suffix + ".pcap", linkType};
 }
 
-void
-TrafficMonitor::Tap::CountOnBus(Tap* tap, const BusNetDevice* device, Ptr<const Packet> payload)
-{
-    if (tap->capture)
-    {
-        return tap->Count(device->MakeFrame());
-    }
-    ++tap->traffic->frames;
-    tap->traffic->bytes += BusNetDevice::GetFrameSize(payload->GetSize());
-}
+} // namespace
 
-void
-TrafficMonitor::Tap::Count(Ptr<const Packet> frame)
+TrafficMonitor::TrafficMonitor(const FederatedNetwork& network)
+    : m_network(network)
 {
-    if (FillerTag::Marks(*frame))
+    // A device counts its frames from when it has a port.
+    for (const auto& [name, devices] : ListDevices())
     {
-        traffic->loadBytes += frame->GetSize();
-        return;
-    }
-    ++traffic->frames;
-    traffic->bytes += frame->GetSize();
-    if (capture)
-    {
-        capture->Write(Simulator::Now(), frame);
+        std::for_each(devices.Begin(), devices.End(), Port::Of);
     }
 }
 
-void
-TrafficMonitor::StartCapture(const std::string& folder)
+std::vector<std::pair<std::string, NetDeviceContainer>>
+TrafficMonitor::ListDevices() const
 {
-    for (auto& [name, tap] : m_taps)
+    NetDeviceContainer dedicated;
+    NetDeviceContainer lan;
+    NetDeviceContainer wan;
+    for (DomainId domain; domain < m_network.GetDomains().size(); ++domain)
     {
-        tap.capture = PcapHelper().CreateFile(Concat(folder, '/', name),
-                                              std::ios::out,
-                                              static_cast<PcapHelper::DataLinkType>(tap.linkType));
+        dedicated.Add(m_network.GetDomains()[domain].dedicated);
+        lan.Add(m_network.GetLanDevices(domain));
+    }
+    for (const Wan::Link& link : m_network.GetWan()->GetLinks())
+    {
+        wan.Add(link.ports[0]->GetDevice());
+        wan.Add(link.ports[1]->GetDevice());
+    }
+    return {{"dedicated", dedicated}, {"lan", lan}, {"wan", wan}};
+}
+
+void
+TrafficMonitor::Tap::Capture(Tap* tap, const BusNetDevice* bus, Ptr<const Packet> packet)
+{
+    if (!FillerTag::Marks(*packet))
+    {
+        const Ptr<const Packet> frame =
+            bus != nullptr ? Ptr<const Packet>(bus->MakeFrame()) : packet;
+        std::string bytes(frame->GetSize(), '\0');
+        frame->CopyData(reinterpret_cast<uint8_t*>(bytes.data()), bytes.size());
+        tap->note(bytes);
+    }
+}
+
+void
+TrafficMonitor::Tap::Write(Nanos time, const std::string& frame)
+{
+    if (file)
+    {
+        file->Write(ToTime(time), reinterpret_cast<const uint8_t*>(frame.data()), frame.size());
+    }
+}
+
+void
+TrafficMonitor::StartCapture(const std::string& folder, Journal& journal)
+{
+    for (const auto& [network, devices] : ListDevices())
+    {
+        for (auto device = devices.Begin(); device != devices.End(); ++device)
+        {
+            const auto [name, linkType] = ChooseFile(network, *device);
+            Tap& tap = m_taps[name];
+            if (tap.note.IsNull())
+            {
+                tap.note = journal.Route(&tap, &Tap::Write);
+            }
+            if (!tap.file && Ranks::IsFirst())
+            {
+                tap.file =
+                    PcapHelper().CreateFile(Concat(folder, '/', name), std::ios::out, linkType);
+            }
+            const BusNetDevice* bus = PeekPointer(DynamicCast<BusNetDevice>(*device));
+            Port::Of(*device)->TraceConnectWithoutContext(
+                "Sent",
+                MakeBoundCallback(&Tap::Capture, &tap, bus));
+        }
     }
 }
 
@@ -92,10 +110,10 @@ TrafficMonitor::StopCapture()
 {
     for (auto& [name, tap] : m_taps)
     {
-        if (const auto capture = std::exchange(tap.capture, nullptr))
+        if (const auto file = std::exchange(tap.file, nullptr))
         {
-            capture->Close();
-            if (capture->Fail())
+            file->Close();
+            if (file->Fail())
             {
                 Refuse(name, " could not be written in full");
             }
@@ -106,7 +124,21 @@ TrafficMonitor::StopCapture()
 std::vector<Traffic>
 TrafficMonitor::GetTraffic() const
 {
-    return {m_traffic.begin(), m_traffic.end()};
+    std::vector<Traffic> totals;
+    for (const auto& [network, devices] : ListDevices())
+    {
+        std::vector<uint64_t> sums(3);
+        for (auto device = devices.Begin(); device != devices.End(); ++device)
+        {
+            const SentFrames& sent = Port::Of(*device)->GetSent();
+            sums[0] += sent.frames;
+            sums[1] += sent.bytes;
+            sums[2] += sent.loadBytes;
+        }
+        sums = Ranks::Sum(sums);
+        totals.push_back({{sums[0], sums[1], sums[2]}, network});
+    }
+    return totals;
 }
 
 } // namespace ns3::ft

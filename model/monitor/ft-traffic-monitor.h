@@ -5,36 +5,35 @@
 
 #include "ns3/ft-bus.h"
 #include "ns3/ft-federated-network.h"
+#include "ns3/ft-journal.h"
 #include "ns3/pcap-file-wrapper.h"
 
-#include <array>
 #include <map>
 #include <string>
 
 namespace ns3::ft
 {
 
-/** Frames that have wholly left a device, with their link-layer headers. */
-struct Traffic
+/** What has been sent on one kind of network. */
+struct Traffic : SentFrames
 {
     std::string network; //!< "dedicated", "lan" or "wan"
-    uint64_t frames = 0;
-    uint64_t bytes = 0;
-    uint64_t loadBytes = 0; //!< cross traffic, which the other two leave out
 };
 
-/** Counts, and can capture, what is sent on each kind of network. A WAN frame counts on each hop.
- */
+/** Counts, and can capture, what is sent on each kind of network, a WAN frame on each hop. */
 class TrafficMonitor
 {
   public:
-    /** The monitor must outlive the simulation. */
+    /** The monitor and the network must outlive the simulation. */
     explicit TrafficMonitor(const FederatedNetwork& network);
     TrafficMonitor(const TrafficMonitor&) = delete;
     TrafficMonitor& operator=(const TrafficMonitor&) = delete;
 
-    /** Writes a pcap file for each kind of network and frame, without the cross traffic. */
-    void StartCapture(const std::string& folder);
+    /**
+     * Writes a pcap file for each kind of network and frame, without the cross traffic. Only the
+     * first MPI rank uses the folder.
+     */
+    void StartCapture(const std::string& folder, Journal& journal);
     /** Closes the files. Throws an InputError if they could not be written. */
     void StopCapture();
     std::vector<Traffic> GetTraffic() const;
@@ -42,17 +41,17 @@ class TrafficMonitor
   private:
     struct Tap
     {
-        Traffic* traffic = nullptr;
-        uint32_t linkType = 0;
-        Ptr<PcapFileWrapper> capture{};
+        Callback<void, const std::string&> note;
+        Ptr<PcapFileWrapper> file;
 
-        void Count(Ptr<const Packet> frame);
-        static void CountOnBus(Tap* tap, const BusNetDevice* device, Ptr<const Packet> payload);
+        /** @param bus the device, if it is on a bus, whose packets lack their framing */
+        static void Capture(Tap* tap, const BusNetDevice* bus, Ptr<const Packet> packet);
+        void Write(Nanos time, const std::string& frame);
     };
 
-    void Watch(Traffic& traffic, const Ptr<NetDevice>& device);
+    std::vector<std::pair<std::string, NetDeviceContainer>> ListDevices() const;
 
-    std::array<Traffic, 3> m_traffic{{{"dedicated"}, {"lan"}, {"wan"}}};
+    const FederatedNetwork& m_network;
     std::map<std::string, Tap> m_taps; //!< by the name of their file
 };
 

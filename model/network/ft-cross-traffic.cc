@@ -4,6 +4,7 @@
 
 #include "ns3/channel.h"
 #include "ns3/double.h"
+#include "ns3/ft-ranks.h"
 #include "ns3/ft-time.h"
 #include "ns3/ft-wan.h"
 #include "ns3/ipv4-l3-protocol.h"
@@ -51,11 +52,6 @@ CrossTraffic::GetTypeId()
     return tid;
 }
 
-CrossTraffic::CrossTraffic()
-    : m_gaps(CreateObject<ExponentialRandomVariable>())
-{
-}
-
 void
 CrossTraffic::DoDispose()
 {
@@ -67,9 +63,9 @@ int64_t
 CrossTraffic::AssignStreams(int64_t stream)
 {
     int64_t next = stream;
-    m_gaps->SetStream(next++);
     for (Source& source : m_sources)
     {
+        source.gaps->SetStream(next++);
         if (source.episodes)
         {
             source.episodes->SetStream(next++);
@@ -116,7 +112,15 @@ CrossTraffic::Fill(Ptr<NetDevice> device)
     const auto bytes =
         static_cast<uint32_t>(ToTime(burst).GetSeconds() * static_cast<double>(rate) / 8);
     const auto add = [&](double load, std::optional<Episodes> episodes) {
-        m_sources.push_back({Port::Of(device), bytes, Scale(burst, 1 / load), std::move(episodes)});
+        m_sources.push_back({Port::Of(device),
+                             CreateObject<ExponentialRandomVariable>(),
+                             bytes,
+                             Scale(burst, 1 / load),
+                             std::move(episodes)});
+        if (!Ranks::Runs(*device->GetNode()))
+        {
+            return;
+        }
         // The first draw waits for the start, so that AssignStreams can come first.
         Simulator::ScheduleWithContext(device->GetNode()->GetId(),
                                        Time(),
@@ -138,7 +142,7 @@ void
 CrossTraffic::Wait(Source* source)
 {
     const Nanos now = TrueNow();
-    Nanos next = now + Scale(source->meanGap, m_gaps->GetValue(1, 0));
+    Nanos next = now + Scale(source->meanGap, source->gaps->GetValue(1, 0));
     if (source->episodes)
     {
         next = std::max(next, source->episodes->Find(next).start);

@@ -24,7 +24,6 @@ class CrossTraffic : public Object
 {
   public:
     static TypeId GetTypeId();
-    CrossTraffic();
 
     /** Fills the channel of a CSMA or point-to-point device, from that device. */
     void Fill(Ptr<NetDevice> device);
@@ -42,6 +41,7 @@ class CrossTraffic : public Object
     struct Source
     {
         Ptr<Port> port;
+        Ptr<ExponentialRandomVariable> gaps;
         uint32_t bytes = 0;
         Nanos meanGap{};
         std::optional<Episodes> episodes{}; //!< if it sends only during congestion
@@ -51,7 +51,6 @@ class CrossTraffic : public Object
     void Send(Source* source);
 
     std::deque<Source> m_sources;
-    Ptr<ExponentialRandomVariable> m_gaps;
     double m_load = 0;
     Time m_burst;
     double m_congestionShare = 0;

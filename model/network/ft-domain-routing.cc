@@ -8,6 +8,8 @@
 #include "ns3/ipv4-route.h"
 #include "ns3/output-stream-wrapper.h"
 
+#include <algorithm>
+
 namespace ns3::ft
 {
 
@@ -46,6 +48,8 @@ DomainRouting::DoDispose()
 {
     m_lan = nullptr;
     m_wan = nullptr;
+    m_arrivals.clear();
+    m_forward.Nullify();
     Ipv4RoutingProtocol::DoDispose();
 }
 
@@ -146,30 +150,63 @@ DomainRouting::RouteInput(Ptr<const Packet> packet,
         deliver(packet, header, m_ip->GetInterfaceForDevice(from));
         return true;
     }
+    if (m_wan && from != m_lan)
+    {
+        // The order of simultaneous arrivals would depend on which rank has sent each.
+        if (m_arrivals.empty())
+        {
+            Simulator::ScheduleNow(&DomainRouting::ForwardArrivals, this);
+        }
+        m_forward = forward;
+        const Arrival arrival{from->GetIfIndex(), packet, header};
+        const auto byDevice = [](const Arrival& x, const Arrival& y) {
+            return x.device < y.device;
+        };
+        m_arrivals.insert(std::upper_bound(m_arrivals.begin(), m_arrivals.end(), arrival, byDevice),
+                          arrival);
+        return true;
+    }
     const Ptr<Ipv4Route> route = m_wan ? FindRoute(destination) : nullptr;
     if (!route)
     {
         return false;
     }
-    if (from != m_lan && route->GetOutputDevice() != m_lan)
+    forward(route, packet, header);
+    return true;
+}
+
+void
+DomainRouting::ForwardArrivals()
+{
+    for (const Arrival& arrival : m_arrivals)
     {
-        Ipv4Header transit = header;
-        transit.SetTtl(header.GetTtl() + 1);
-        forward(route, packet, transit);
-        return true;
+        ForwardFromWan(arrival.packet, arrival.header);
     }
-    const auto jitter = from == m_lan
-                            ? std::optional(Time())
-                            : m_wan->DrawCrossing(m_plan->GetDomain(header.GetSource()), m_domain);
+    m_arrivals.clear();
+}
+
+void
+DomainRouting::ForwardFromWan(const Ptr<const Packet>& packet, Ipv4Header header)
+{
+    const Ptr<Ipv4Route> route = FindRoute(header.GetDestination());
+    if (!route)
+    {
+        return;
+    }
+    if (route->GetOutputDevice() != m_lan)
+    {
+        header.SetTtl(header.GetTtl() + 1);
+        return m_forward(route, packet, header);
+    }
+    const auto jitter = m_wan->DrawCrossing(m_plan->GetDomain(header.GetSource()), m_domain);
     if (jitter && jitter->IsZero())
     {
-        forward(route, packet, header);
+        m_forward(route, packet, header);
     }
     else if (jitter)
     {
-        RunAfter(*jitter, [forward, route, packet, header] { forward(route, packet, header); });
+        RunAfter(*jitter, [this, route, packet, header] { m_forward(route, packet, header); });
     }
-    return true;
 }
 
 void

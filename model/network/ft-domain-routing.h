@@ -98,6 +98,16 @@ class DomainRouting : public Ipv4RoutingProtocol
     void DoDispose() override;
 
   private:
+    /** A packet from the WAN that has yet to go on. */
+    struct Arrival
+    {
+        uint32_t device = 0;
+        Ptr<const Packet> packet;
+        Ipv4Header header;
+    };
+
+    void ForwardArrivals();
+    void ForwardFromWan(const Ptr<const Packet>& packet, Ipv4Header header);
     bool IsForEveryone(Ipv4Address destination) const;
     Ptr<Ipv4Route> FindRoute(Ipv4Address destination);
     Ptr<Ipv4Route> MakeRoute(Ipv4Address destination,
@@ -111,6 +121,8 @@ class DomainRouting : public Ipv4RoutingProtocol
     Ptr<NetDevice> m_lan;
     Ptr<Wan> m_wan;
     Ipv4L3Protocol* m_ip = nullptr;
+    std::vector<Arrival> m_arrivals; //!< those of this instant
+    UnicastForwardCallback m_forward;
 };
 
 } // namespace ns3::ft

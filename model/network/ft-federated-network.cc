@@ -8,6 +8,7 @@
 #include "ns3/drop-tail-queue.h"
 #include "ns3/ft-bus.h"
 #include "ns3/ft-error.h"
+#include "ns3/ft-ranks.h"
 #include "ns3/ft-tdma-device.h"
 #include "ns3/ft-tdma-layout.h"
 #include "ns3/ft-text.h"
@@ -184,8 +185,7 @@ FederatedNetwork::GetTypeId()
 
 FederatedNetwork::FederatedNetwork()
     : m_wan(CreateObject<Wan>()),
-      m_crossTraffic(CreateObject<CrossTraffic>()),
-      m_channelRandom(CreateObject<UniformRandomVariable>())
+      m_crossTraffic(CreateObject<CrossTraffic>())
 {
     m_tdmaDevices.SetTypeId(TdmaDevice::GetTypeId());
 }
@@ -241,6 +241,14 @@ FederatedNetwork::AddDomain(const NodeContainer& hosts,
         {
             Refuse(hosts.GetN(), " hosts; a domain has from 1 to ", MAX_DOMAIN_HOSTS);
         }
+        const auto elsewhere = [&](const Ptr<Node>& node) {
+            return node && Ranks::GetCount() > 1 &&
+                   node->GetSystemId() != hosts.Get(0)->GetSystemId();
+        };
+        if (elsewhere(router) || std::any_of(hosts.Begin(), hosts.End(), elsewhere))
+        {
+            Refuse("its hosts and its router must have one system id: ranks cut only WAN links");
+        }
         Domain domain{name, hosts, {}, router, {}};
         std::transform(hosts.Begin(),
                        hosts.End(),
@@ -254,7 +262,8 @@ FederatedNetwork::AddDomain(const NodeContainer& hosts,
         }
         for (auto device = domain.dedicated.Begin(); device != domain.dedicated.End(); ++device)
         {
-            Port::Of(*device)->SetLoss(m_dedicatedLoss, m_channelRandom);
+            Port::Of(*device)->SetLoss(m_dedicatedLoss,
+                                       m_dedicatedLoss > 0 ? m_channelRandom.Get(id) : nullptr);
         }
         m_domains.push_back(domain);
     });
@@ -299,7 +308,7 @@ int64_t
 FederatedNetwork::AssignStreams(int64_t stream)
 {
     int64_t next = stream;
-    m_channelRandom->SetStream(next++);
+    next += m_channelRandom.AssignStreams(next, m_domains.size());
     next += m_wan->AssignStreams(next);
     next += m_crossTraffic->AssignStreams(next);
     for (DomainId domain; domain < m_domains.size(); ++domain)

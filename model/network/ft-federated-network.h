@@ -6,6 +6,7 @@
 #include "ns3/data-rate.h"
 #include "ns3/ft-cross-traffic.h"
 #include "ns3/ft-graph.h"
+#include "ns3/ft-line.h"
 #include "ns3/ft-roster.h"
 #include "ns3/ft-wan.h"
 #include "ns3/net-device-container.h"
@@ -26,16 +27,6 @@ struct Domain
     NetDeviceContainer dedicated; //!< one for each host, in the same order
     Ptr<Node> router;             //!< null if unknown
     std::vector<Ipv4Address> addresses;
-};
-
-/** The channels that a NetworkHelper builds. */
-struct ChannelPlan
-{
-    DataRate lanRate;
-    Time lanDelay;
-    DataRate wanRate;
-    Time wanDelay;
-    Time leastWanDelay;
 };
 
 /**
@@ -99,7 +90,7 @@ class FederatedNetwork : public Object
     NodeContainer m_hosts;
     Ptr<Wan> m_wan;
     Ptr<CrossTraffic> m_crossTraffic;
-    Ptr<UniformRandomVariable> m_channelRandom;
+    StreamFamily m_channelRandom; //!< by domain
 
     ObjectFactory m_tdmaDevices;
 

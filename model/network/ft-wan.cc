@@ -8,6 +8,7 @@
 #include "ns3/ft-compat.h"
 #include "ns3/ft-error.h"
 #include "ns3/ft-host.h"
+#include "ns3/ft-ranks.h"
 #include "ns3/global-router-interface.h"
 #include "ns3/ipv4-global-routing-helper.h"
 #include "ns3/ipv4-global-routing.h"
@@ -16,7 +17,6 @@
 
 #include <cmath>
 #include <map>
-#include <queue>
 
 namespace ns3::ft
 {
@@ -106,9 +106,14 @@ Wan::GetTypeId()
     return tid;
 }
 
-Wan::Wan()
-    : m_random(CreateObject<UniformRandomVariable>())
+void
+Wan::NotifyConstructionCompleted()
 {
+    if (m_extraDelay && Ranks::GetCount() > 1)
+    {
+        Refuse("ns3::ft::Wan::ExtraDelay is one stream for all domains, which ranks cannot share");
+    }
+    Object::NotifyConstructionCompleted();
 }
 
 void
@@ -123,7 +128,8 @@ int64_t
 Wan::AssignStreams(int64_t stream)
 {
     int64_t next = stream;
-    m_random->SetStream(next++);
+    next += m_crossingRandom.AssignStreams(next, m_sites.size());
+    next += m_linkRandom.AssignStreams(next, 2 * m_links.size());
     if (m_extraDelay)
     {
         m_extraDelay->SetStream(next++);
@@ -139,6 +145,7 @@ uint32_t
 Wan::AddRouter(Ptr<Node> router)
 {
     m_sites.emplace_back().router = router;
+    m_routes.AddVertex();
     return m_sites.size() - 1;
 }
 
@@ -150,6 +157,7 @@ Wan::AddLink(uint32_t a, uint32_t b, Ptr<NetDevice> atA, Ptr<NetDevice> atB)
     m_sites.at(a).links.push_back(m_links.size());
     m_sites.at(b).links.push_back(m_links.size());
     m_links.push_back({{a, b}, {Port::Of(atA), Port::Of(atB)}, ToNanos(delay.Get())});
+    m_routes.AddLink(a, b, m_links.back().delay);
     while (m_burstShare > 0 && m_bursts.size() < 2 * m_links.size())
     {
         m_bursts.emplace_back(m_burstShare, ToNanos(m_burstLength));
@@ -239,10 +247,16 @@ Wan::GetFarEnd(uint32_t link, uint32_t near) const
     return ends[0] == near ? ends[1] : ends[0];
 }
 
+uint32_t
+Wan::GetDirection(uint32_t link, uint32_t from) const
+{
+    return 2 * link + (m_links[link].ends[0] == from ? 0 : 1);
+}
+
 Ptr<Port>
 Wan::GetPort(uint32_t link, uint32_t end) const
 {
-    return m_links[link].ports[m_links[link].ends[0] == end ? 0 : 1];
+    return m_links[link].ports[GetDirection(link, end) % 2];
 }
 
 void
@@ -261,7 +275,9 @@ Wan::SetLinkLoss(uint32_t from, uint32_t to, double chance)
 {
     for (const uint32_t index : FindLinks(from, to))
     {
-        GetPort(index, to)->SetLoss(chance, m_random);
+        GetPort(index, to)->SetLoss(chance,
+                                    chance > 0 ? m_linkRandom.Get(GetDirection(index, from))
+                                               : nullptr);
     }
     m_lastChange = TrueNow();
     m_changeTrace();
@@ -327,11 +343,7 @@ Wan::Converge(const std::vector<std::pair<uint32_t, bool>>& linkStates)
 {
     for (const auto& [index, works] : linkStates)
     {
-        m_links[index].routed = works;
-    }
-    for (Site& site : m_sites)
-    {
-        site.routesHere.clear();
+        m_routes.SetUsable(index, works);
     }
     if (m_usesGlobalRouting)
     {
@@ -340,52 +352,11 @@ Wan::Converge(const std::vector<std::pair<uint32_t, bool>>& linkStates)
     }
 }
 
-std::vector<uint32_t>
-Wan::FindRoutesTo(uint32_t vertex, bool ignoreFaults) const
-{
-    std::vector<uint32_t> firstLink(m_sites.size(), NO_LINK);
-    std::vector<Nanos> distance(m_sites.size(), NEVER);
-    using Candidate = std::pair<Nanos, uint32_t>;
-    std::priority_queue<Candidate, std::vector<Candidate>, std::greater<>> frontier;
-    frontier.emplace(distance[vertex] = Nanos(0), vertex);
-    while (!frontier.empty())
-    {
-        const auto [reached, near] = frontier.top();
-        frontier.pop();
-        if (reached > distance[near])
-        {
-            continue;
-        }
-        for (const uint32_t index : m_sites[near].links)
-        {
-            const uint32_t far = GetFarEnd(index, near);
-            const Nanos through = reached + m_links[index].delay;
-            if ((ignoreFaults || m_links[index].routed) && through < distance[far])
-            {
-                firstLink[far] = index;
-                frontier.emplace(distance[far] = through, far);
-            }
-        }
-    }
-    return firstLink;
-}
-
-uint32_t
-Wan::GetFirstLink(uint32_t from, uint32_t to)
-{
-    auto& routes = m_sites.at(to).routesHere;
-    if (routes.empty())
-    {
-        routes = FindRoutesTo(to, false);
-    }
-    return routes.at(from);
-}
-
 Ptr<NetDevice>
 Wan::GetNextHop(uint32_t from, uint32_t to)
 {
-    const uint32_t link = GetFirstLink(from, to);
-    return link == NO_LINK ? nullptr : GetPort(link, from)->GetDevice();
+    const uint32_t link = m_routes.GetFirstLink(from, to);
+    return link == Routes::NO_LINK ? nullptr : GetPort(link, from)->GetDevice();
 }
 
 std::optional<std::vector<uint32_t>>
@@ -394,8 +365,8 @@ Wan::GetRoute(uint32_t from, uint32_t to)
     std::vector<uint32_t> route;
     for (uint32_t here = from; here != to; here = GetFarEnd(route.back(), here))
     {
-        route.push_back(GetFirstLink(here, to));
-        if (route.back() == NO_LINK)
+        route.push_back(m_routes.GetFirstLink(here, to));
+        if (route.back() == Routes::NO_LINK)
         {
             return std::nullopt;
         }
@@ -406,7 +377,7 @@ Wan::GetRoute(uint32_t from, uint32_t to)
 bool
 Wan::AreLinked(uint32_t a, uint32_t b) const
 {
-    return a == b || FindRoutesTo(b, true).at(a) != NO_LINK;
+    return m_routes.AreLinked(a, b);
 }
 
 bool
@@ -415,12 +386,12 @@ Wan::MeetsBurst(uint32_t from, uint32_t to)
     const Nanos now = TrueNow();
     for (uint32_t here = from; !m_bursts.empty() && here < m_sites.size() && here != to;)
     {
-        const uint32_t link = GetFirstLink(here, to);
-        if (link == NO_LINK)
+        const uint32_t link = m_routes.GetFirstLink(here, to);
+        if (link == Routes::NO_LINK)
         {
             break;
         }
-        if (m_bursts[2 * link + (m_links[link].ends[0] == here ? 0 : 1)].Find(now).start <= now)
+        if (m_bursts[GetDirection(link, here)].Find(now).start <= now)
         {
             return true;
         }
@@ -436,18 +407,17 @@ Wan::DrawCrossing(uint32_t from, uint32_t to)
     {
         Refuse("ns3::ft::Wan::OneWayDomain: there is no domain ", m_oneWayDomain);
     }
-    const auto happens = [this](double chance) {
-        return chance > 0 && m_random->GetValue() < chance;
-    };
+    const auto draw = [this, to] { return m_crossingRandom.Get(to)->GetValue(); };
+    const auto happens = [&](double chance) { return chance > 0 && draw() < chance; };
     if (happens(m_loss) || (to == m_oneWayDomain && happens(m_oneWayLoss)) ||
         (MeetsBurst(from, to) && happens(m_burstLoss)))
     {
         return std::nullopt;
     }
-    Nanos delay = m_jitter.IsZero() ? Nanos(0) : Scale(ToNanos(m_jitter), m_random->GetValue());
+    Nanos delay = m_jitter.IsZero() ? Nanos(0) : Scale(ToNanos(m_jitter), draw());
     if (!m_tailJitter.IsZero())
     {
-        const double tail = std::pow(1 - m_random->GetValue(), -1 / m_tailShape) - 1;
+        const double tail = std::pow(1 - draw(), -1 / m_tailShape) - 1;
         delay += Scale(ToNanos(m_tailJitter), (m_tailShape - 1) * tail);
     }
     if (m_extraDelay)
@@ -460,7 +430,14 @@ Wan::DrawCrossing(uint32_t from, uint32_t to)
 double
 Wan::GetLoss() const
 {
-    return 1 - (1 - m_loss) * (1 - m_oneWayLoss) * (1 - m_burstShare * m_burstLoss);
+    return GetLossInto(m_oneWayDomain);
+}
+
+double
+Wan::GetLossInto(uint32_t vertex) const
+{
+    const double oneWay = vertex == m_oneWayDomain ? m_oneWayLoss : 0;
+    return 1 - (1 - m_loss) * (1 - oneWay) * (1 - m_burstShare * m_burstLoss);
 }
 
 Nanos

@@ -5,6 +5,8 @@
 
 #include "ns3/ft-episodes.h"
 #include "ns3/ft-port.h"
+#include "ns3/ft-routes.h"
+#include "ns3/ft-stream-family.h"
 #include "ns3/node.h"
 #include "ns3/nstime.h"
 
@@ -34,11 +36,9 @@ class Wan : public Object
         std::array<Ptr<Port>, 2> ports;
         Nanos delay{};
         bool cut = false;
-        bool routed = true; //!< whether the routes believe that it works
     };
 
     static TypeId GetTypeId();
-    Wan();
 
     /** Adds the next vertex. The router may be null if it is unknown. */
     uint32_t AddRouter(Ptr<Node> router);
@@ -76,40 +76,41 @@ class Wan : public Object
 
     /** The long-run chance of loss on the worst crossing, with bursts on one link. */
     double GetLoss() const;
+    /** The same for the crossings that end at one vertex. */
+    double GetLossInto(uint32_t vertex) const;
     /** How long chance can hold up what is sent again and again, bursts of loss included. */
     Nanos GetJitter() const;
     Nanos GetConvergenceDelay() const;
 
   protected:
+    void NotifyConstructionCompleted() override;
     void DoDispose() override;
 
   private:
-    static constexpr uint32_t NO_LINK = UINT32_MAX;
-
     struct Site
     {
         Ptr<Node> router;
         std::vector<uint32_t> links;
         bool up = true;
         bool partitioned = false;
-        std::vector<uint32_t> routesHere; //!< each vertex's first link; worked out on first use
     };
 
-    std::vector<uint32_t> FindRoutesTo(uint32_t vertex, bool ignoreFaults) const;
     uint32_t GetFarEnd(uint32_t link, uint32_t near) const;
     Ptr<Port> GetPort(uint32_t link, uint32_t end) const;
-    uint32_t GetFirstLink(uint32_t from, uint32_t to);
+    uint32_t GetDirection(uint32_t link, uint32_t from) const;
     bool MeetsBurst(uint32_t from, uint32_t to);
     void Refresh(const std::vector<uint32_t>& links);
     void Converge(const std::vector<std::pair<uint32_t, bool>>& linkStates);
 
     std::vector<Site> m_sites;
     std::vector<Link> m_links;
-    std::vector<Episodes> m_bursts; //!< two for each link, by the end that sends
+    std::vector<Episodes> m_bursts; //!< by direction
     Nanos m_lastChange{};
     bool m_discovered = false;
     bool m_usesGlobalRouting = false;
-    Ptr<UniformRandomVariable> m_random;
+    mutable Routes m_routes;
+    StreamFamily m_crossingRandom; //!< by the vertex that a crossing ends at
+    StreamFamily m_linkRandom;     //!< by direction
 
     double m_loss = 0;
     Time m_jitter;
