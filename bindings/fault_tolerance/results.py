@@ -26,12 +26,12 @@ _SUMMARY_FIELDS = {
     "settings": dict,
     "files": list,
 }
-# A subject is read as a category, because pandas would round a column of numbers that has gaps.
+# A subject is read as text, because pandas would round a column of numbers that has gaps.
 _EVENT_TYPES = {
     "time_ns": "int64",
     "node": "uint64",
     "event": "category",
-    "subject": "category",
+    "subject": "object",
     "value": "object",
 }
 _TREE_NODE = re.compile(rb"  (\d+) \[leader=(\d+), hops=(-?\d+)[^\n]*\n(?:  \1 -> (\d+);)?")
@@ -268,7 +268,7 @@ def _require(table: pd.DataFrame, types: dict[str, str] | None) -> pd.DataFrame:
 
 
 def _type_events(events: pd.DataFrame) -> pd.DataFrame:
-    subjects = events["subject"].cat
-    events["subject"] = _integers(subjects.categories).take(subjects.codes, allow_fill=True)
+    codes, subjects = events["subject"].factorize()
+    events["subject"] = _integers(subjects.tolist()).take(codes, allow_fill=True)
     events["node"] = _narrow(events["node"])
     return events

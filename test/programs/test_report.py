@@ -219,6 +219,14 @@ def test_a_degenerate_run_still_gives_a_page(run, command, faults):
     assert Page(write_report(done.out)).list("img", "alt")[0] == "Topology"
 
 
+def test_a_large_tree_is_drawn_by_its_subtrees(run):
+    done = run("ft-election", "--topology=star:2000", "--daemon=synchronous")
+    sizes = draw_figures(done.out)["tree"].axes[0].images[0].get_array()
+    # The leader is a leaf; below it is the hub, and below that all other leaves.
+    assert [(row.min(), row.max()) for row in sizes] == [(2000, 2000), (1999, 1999), (1, 1)]
+    assert sizes[2].count() >= 998
+
+
 @pytest.mark.parametrize("side", [6, 30])
 def test_a_grid_without_coordinates_looks_like_one(side):
     grid = nx.convert_node_labels_to_integers(nx.grid_2d_graph(side, side))

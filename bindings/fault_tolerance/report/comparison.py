@@ -9,7 +9,7 @@ import pandas as pd  # type: ignore[import]
 
 from ..results import Result
 from . import style
-from .section import NOTHING, Section, Table, show, show_time
+from .section import NOTHING, Section, Table, choose_unit, show
 
 _RATE = "mistakes_per_pair_hour"
 
@@ -75,10 +75,10 @@ def _tabulate(title: str, points: pd.DataFrame, folded: bool) -> Table:
         mean, margin = point[column], point[f"{column}_ci95"]
         if pd.isna(mean):
             return NOTHING
+        size, unit = choose_unit(mean * 1e9) if column.endswith("_s") else (1e9, "")
         parts = [mean, margin] if margin > 0 else [mean]
-        if column.endswith("_s"):
-            return " ± ".join(show_time(part * 1e9) for part in parts)
-        return " ± ".join(show(float(f"{part:.4g}")) for part in parts)
+        numbers = " ± ".join(show(float(f"{part * 1e9 / size:.3g}")) for part in parts)
+        return f"{numbers} {unit}".strip().replace(" ", "\N{NO-BREAK SPACE}")
 
     columns = {
         "detection_s": "detection time",

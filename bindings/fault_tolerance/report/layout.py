@@ -33,6 +33,10 @@ def place_by_hops(count: int, links: Pairs) -> Points:
     points += 0.1 * _scatter(count)
     if count <= _MOST_REFINED:
         points = _reduce_stress(points, csgraph.dijkstra(graph, unweighted=True))
+    else:
+        # The pivots cannot tell the leaves of one vertex apart.
+        leaves = np.flatnonzero(np.diff(graph.indptr) == 1)
+        points[leaves] = points[graph.indices[graph.indptr[leaves]]] + _scatter(len(leaves))
     return _level(points, links)
 
 

@@ -44,6 +44,8 @@ def _list_facts(result: Result) -> Iterator[str]:
     summary = result.summary
     if topology := summary.get("topology"):
         yield topology["name"]
+    elif flag := summary["settings"].get("--topology"):
+        yield flag
     if detector := summary.get("detector"):
         yield f"{detector['name']} detector"
     if consensus := summary["metrics"].get("consensus"):

@@ -142,7 +142,8 @@ def _draw_outages(
     )
     back = ~np.isnan(ends)
     ends = np.where(back, ends, tally.duration) / unit
-    width, size = (6, 4.5) if len(tally.involved) <= MOST_ROWS else (1, 3)
+    width = 6 if len(tally.involved) <= MOST_ROWS else 1
+    size = 4.5 if len(crashes) <= MOST_ROWS else 2.5
     axes.hlines(places, starts, ends, style.PALE, lw=width, label="down")
     look = {"color": style.INK, "ms": size, "mew": size / 5, "zorder": 3}
     axes.plot(starts, places, "x", label="crash", **look)

@@ -110,9 +110,11 @@ def _draw_nodes(axes: Any, nodes: pd.DataFrame, tree: pd.DataFrame) -> None:
 def _draw_subtrees(axes: Any, nodes: pd.DataFrame) -> None:
     depths, lefts, widths = (nodes[name].to_numpy() for name in ("depth", "left", "width"))
     levels = np.unique(np.linspace(0, depths.max(), MOST_LEVELS).round())
-    columns = (np.arange(COLUMNS) + 0.5) * len(nodes) / COLUMNS
+    # Evenly spaced samples would beat against a regular tree.
+    columns = (np.arange(COLUMNS) + np.random.default_rng(0).random(COLUMNS)) * len(nodes) / COLUMNS
     # In breadth-first order the nodes are sorted by depth, and then from left to right.
-    found = np.searchsorted(depths * len(nodes) + lefts, levels[:, None] * len(nodes) + columns) - 1
+    starts, samples = depths * len(nodes) + lefts, levels[:, None] * len(nodes) + columns
+    found = np.searchsorted(starts, samples, "right") - 1
     covered = (depths[found] == levels[:, None]) & (columns < lefts[found] + widths[found])
     # A gap sets apart the bars that are wide enough for one.
     covered &= (np.diff(found, prepend=-1) == 0) | (widths[found] < 5 * len(nodes) / COLUMNS)
@@ -124,5 +126,5 @@ def _draw_subtrees(axes: Any, nodes: pd.DataFrame) -> None:
         aspect="auto",
         interpolation="none",
     )
-    look = {"location": "bottom", "shrink": 0.5, "aspect": 30, "pad": -0.08}
+    look = {"location": "bottom", "shrink": 0.8, "aspect": 50, "pad": -0.08}
     style.plain_ticks(axes.figure.colorbar(image, label="nodes in the subtree", **look).ax.xaxis)
