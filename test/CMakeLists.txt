@@ -43,3 +43,6 @@ foreach(source ${benchmarks})
   target_link_libraries(${name} PRIVATE fault-tolerance)
   add_dependencies(tests ${name})
 endforeach()
+
+# The fuzzers, and a replay of their seeds.
+add_subdirectory(fuzz)
