@@ -62,7 +62,8 @@ TakeThousands(std::string_view& text)
         }
         const bool mayBeDecimal =
             (mark == "," || mark == ".") && digits.size() == 3 && rest.find_first_of(",.") != 0;
-        if (!digits.empty() && !mayBeDecimal && !StartsWith(rest, mark))
+        const bool mayBeAddress = mark == "." && digits.size() == 9 && rest.empty();
+        if (!digits.empty() && !mayBeDecimal && !mayBeAddress && !StartsWith(rest, mark))
         {
             text = rest;
             return digits;
@@ -103,6 +104,12 @@ ReadMarks(std::string_view cell)
 std::string
 FoldName(std::string_view name)
 {
+    // Sorting a run of accents takes the square of its length, and no name is this long.
+    constexpr std::size_t LONGEST_NAME = 1000;
+    if (name.size() > LONGEST_NAME)
+    {
+        return Lower(Trim(name));
+    }
     std::string folded;
     icu::StringByteSink<std::string> sink(&folded);
     UErrorCode status = U_ZERO_ERROR;
