@@ -68,10 +68,11 @@ WriteTopology(const std::string& folder, const Graph& graph, const std::vector<u
         return numbers.empty() ? position : numbers.at(position);
     };
     CsvFile vertices(folder + "/vertices.csv", "vertex,id,label,latitude,longitude");
-    uint64_t position = 0;
-    for (const auto& [id, label, place] : graph.GetVertices())
+    const std::size_t count = numbers.empty() ? graph.GetVertices().size() : numbers.size();
+    for (std::size_t position = 0; position < count; ++position)
     {
-        vertices.WriteRow(number(position++),
+        const auto& [id, label, place] = graph.GetVertices().at(position);
+        vertices.WriteRow(number(position),
                           id,
                           label,
                           place ? std::optional(place->latitude) : std::nullopt,
@@ -82,6 +83,10 @@ WriteTopology(const std::string& folder, const Graph& graph, const std::vector<u
     CsvFile links(folder + "/links.csv", "a,b,delay_ns,bits_per_second");
     for (const Edge& edge : graph.GetEdges())
     {
+        if (edge.b >= count)
+        {
+            continue;
+        }
         links.WriteRow(number(edge.a),
                        number(edge.b),
                        edge.delay,

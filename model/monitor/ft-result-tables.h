@@ -18,7 +18,8 @@ Graph DescribeWan(const Wan& wan, std::vector<Vertex> vertices);
 /**
  * Writes vertices.csv and links.csv.
  *
- * @param numbers what the run calls the vertices; if empty, it goes by their positions
+ * @param numbers what the run calls the first vertices, which alone take part; if empty, all
+ *        do, by their positions
  */
 void WriteTopology(const std::string& folder,
                    const Graph& graph,

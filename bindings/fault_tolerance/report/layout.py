@@ -30,7 +30,7 @@ def place_by_hops(count: int, links: Pairs) -> Points:
     points = squares @ directions[:, :-3:-1] / np.maximum(strengths[:-3:-1], 1e-9) ** 0.25
     points *= max(row.max() for row in hops) / np.ptp(points[:, 0])
     # Vertices with the same neighbours would otherwise coincide.
-    points += 0.1 * _scatter(count)
+    points += (0.005 if count <= _MOST_REFINED else 0.1) * _scatter(count)
     if count <= _MOST_REFINED:
         points = _reduce_stress(points, csgraph.dijkstra(graph, unweighted=True))
     else:

@@ -52,7 +52,9 @@ def _draw_graph(result: Result, section: Section) -> None:
     known = _unwrap(vertices[["longitude", "latitude"]].to_numpy(copy=True))
     located = ~np.isnan(known[:, 0])
     on_map = 4 * located.sum() >= len(known) and len(np.unique(known[located], axis=0)) > 1
-    points = place_among(known, links) if on_map else place_by_hops(len(known), links)
+    # Over a shared channel, a tree has branches that are no links.
+    ties = np.vstack([links, _find_branches(result, index)]) if result.has("tree.dot") else links
+    points = place_among(known, ties) if on_map else place_by_hops(len(known), ties)
     if not on_map:
         lack = "Too few vertices have" if located.any() else "No vertex has"
         section.caption += f" {lack} coordinates, so distances follow hops."
@@ -99,6 +101,11 @@ def _find_pairs(index: pd.Index, one: pd.Series, other: pd.Series) -> Pairs:
     return np.asarray(pairs[(pairs >= 0).all(axis=1)])
 
 
+def _find_branches(result: Result, index: pd.Index) -> Pairs:
+    followers = result.tree.dropna()
+    return _find_pairs(index, followers["node"], followers["parent"])
+
+
 def _unwrap(places: Points) -> Points:
     """Cuts the globe at the widest gap in longitude, so that the Pacific can be in the middle."""
     longitudes = np.unique(places[~np.isnan(places[:, 0]), 0])
@@ -138,8 +145,7 @@ def _mark_election(
 ) -> None:
     tree = result.tree
     if len(points) <= MOST_VERTICES:
-        followers = tree.dropna()
-        branches = points[_find_pairs(index, followers["node"], followers["parent"])]
+        branches = points[_find_branches(result, index)]
         width = np.clip(25 / np.sqrt(len(points)), 0.3, 1.5)
         look = {"colors": style.BLUE, "linewidths": width, "zorder": 2}
         axes.add_collection(LineCollection(branches, label="link to the parent", **look))
