@@ -54,6 +54,9 @@ struct SweepPoint
 /** The outcome of a Comparison. Its properties are the promised ones that failed in any run. */
 struct ComparisonResult : Summary
 {
+    // Not an aggregate: cppyy can crash on one that has a base.
+    using Summary::Summary;
+
     std::string scenario;
     std::vector<SweepPoint> points;
 

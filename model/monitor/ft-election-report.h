@@ -40,6 +40,9 @@ struct Episode
 /** The outcome of an election. */
 struct ElectionReport : Summary
 {
+    // Not an aggregate: cppyy can crash on one that has a base.
+    using Summary::Summary;
+
     /** A node that is up at the end. */
     struct Member
     {

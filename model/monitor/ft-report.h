@@ -28,6 +28,9 @@ struct MessageSighting
 /** The outcome of a federation's run. */
 struct Report : Summary
 {
+    // Not an aggregate: cppyy can crash on one that has a base.
+    using Summary::Summary;
+
     /** A domain's name and hosts. */
     struct DomainFacts
     {
