@@ -139,12 +139,13 @@ Compare(const Case& scenario, const std::string& algorithm, uint32_t repeats)
         repeats);
     PrintRow(std::cout,
              Concat(recording.size(), " hosts, ", scenario.instances, " times"),
-             {std::to_string(traffic.messages),
-              std::to_string(traffic.datagrams),
-              Fixed(costs[0].run, 2),
-              Fixed(1e6 * costs[0].run / traffic.messages, 1),
-              Fixed(1e6 * costs[0].run / traffic.datagrams, 1),
-              Fixed(costs[0].run / costs[1].run, 2)});
+             WithOverheads({std::to_string(traffic.messages),
+                            std::to_string(traffic.datagrams),
+                            Fixed(costs[0].run, 2),
+                            Fixed(1e6 * costs[0].run / traffic.messages, 1),
+                            Fixed(1e6 * costs[0].run / traffic.datagrams, 1),
+                            Fixed(costs[0].run / costs[1].run, 2)},
+                           costs[0]));
 }
 
 } // namespace
@@ -167,7 +168,8 @@ main(int argc, char* argv[])
 
         PrintRow(std::cout,
                  algorithm,
-                 {"messages", "datagrams", "run s", "us/message", "us/datagram", "of bare"});
+                 WithOverheads(
+                     {"messages", "datagrams", "run s", "us/message", "us/datagram", "of bare"}));
         // The first three differ in their hosts; the last is the cheapest network there is.
         for (const Case& scenario : {Case{"ring:3", 1, 1000},
                                      Case{"ring:3", 10, 20},

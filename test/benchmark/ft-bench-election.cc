@@ -120,10 +120,11 @@ TimeNetwork(const std::string& topology, const Time& duration, uint32_t repeats)
                 repeats);
     PrintRow(std::cout,
              topology.substr(topology.rfind('/') + 1),
-             {Concat(*g_count),
-              Fixed(costs[0].run * 1e9 / *g_count, 0),
-              Fixed(costs[1].run * 1e9 / *g_count, 0),
-              Fixed(costs[0].run / costs[1].run, 2)});
+             WithOverheads({Concat(*g_count),
+                            Fixed(costs[0].run * 1e9 / *g_count, 0),
+                            Fixed(costs[1].run * 1e9 / *g_count, 0),
+                            Fixed(costs[0].run / costs[1].run, 2)},
+                           costs[0]));
 }
 
 void
@@ -140,12 +141,12 @@ TimeDaemon(const std::string& topology, bool corrupt)
                                                    report.total.moves != plan.maxMoves);
                                        *g_count = report.total.moves;
                                    }});
-    PrintRow(std::cout,
-             topology.substr(topology.rfind('/') + 1),
-             {corrupt ? "corrupt" : "clean",
-              Concat(*g_count),
-              Fixed(cost.run * 1e9 / *g_count, 0),
-              Fixed(cost.peakKibibytes / 1024, 0)});
+    PrintRow(
+        std::cout,
+        topology.substr(topology.rfind('/') + 1),
+        WithOverheads(
+            {corrupt ? "corrupt" : "clean", Concat(*g_count), Fixed(cost.run * 1e9 / *g_count, 0)},
+            cost));
 }
 
 } // namespace
@@ -177,7 +178,7 @@ main(int argc, char* argv[])
         files.emplace_back("random:10000");
         if (part != "network")
         {
-            PrintRow(std::cout, "central daemon", {"start", "moves", "ns a move", "peak MiB"});
+            PrintRow(std::cout, "central daemon", WithOverheads({"start", "moves", "ns a move"}));
             for (const char* topology : {"random:1000", "star:100000"})
             {
                 TimeDaemon(topology, true);
@@ -190,7 +191,10 @@ main(int argc, char* argv[])
         }
         if (part != "daemon")
         {
-            PrintRow(std::cout, "network, ns a packet", {"packets", "agents", "empty", "ratio"});
+            PrintRow(std::cout,
+                     "network, ns a packet",
+                     WithOverheads({"packets", "agents", "empty", "ratio"}));
+            TimeNetwork("random:100", Seconds(100), repeats);
             for (const std::string& topology : files)
             {
                 TimeNetwork(topology, Seconds(1), repeats);

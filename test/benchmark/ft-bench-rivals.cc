@@ -71,14 +71,14 @@ main(int argc, char* argv[])
             const std::vector<Cost> costs = Measure(ways, repeats);
             PrintRow(std::cout << '\n',
                      Concat(size.domains * size.hosts, " hosts"),
-                     {"ms per s", "ratio", "peak MiB"});
+                     WithOverheads({"ms per s", "ratio"}));
             for (std::size_t i = 0; i < ways.size(); ++i)
             {
                 PrintRow(std::cout,
                          ways[i].name,
-                         {Fixed(1000 * costs[i].run / size.seconds, 1),
-                          Fixed(costs[i].run / costs[0].run, 2),
-                          Fixed(costs[i].peakKibibytes / 1024, 0)});
+                         WithOverheads({Fixed(1000 * costs[i].run / size.seconds, 1),
+                                        Fixed(costs[i].run / costs[0].run, 2)},
+                                       costs[i]));
             }
         }
         return 0;

@@ -37,6 +37,31 @@ RunFederation(uint32_t domains, const Time& duration, Stopwatch& watch)
     NS_ABORT_MSG_IF(federation->Run(duration).GetVerdict() != Verdict::HELD, "not perfect");
 }
 
+/** Hosts crash and recover all the time, so that the monitors never stop taking samples. */
+void
+RunChurn(const Time& duration, Stopwatch& watch)
+{
+    NetworkHelper networks;
+    networks.Set("Channel", StringValue("bus"));
+    FederationHelper helper;
+    helper.SetChurn("TimeToFailure", StringValue("ns3::ExponentialRandomVariable[Mean=200]"));
+    helper.SetChurn("TimeToRepair", StringValue("ns3::ExponentialRandomVariable[Mean=2]"));
+    const auto federation = helper.Install(networks.Build(LoadTopology("random:16"), HOSTS));
+    watch.EndSetUp();
+    NS_ABORT_MSG_IF(federation->Run(duration).GetVerdict() == Verdict::FAILED, "not perfect");
+}
+
+void
+Print(const std::string& kind, uint32_t hosts, int seconds, const Cost& cost)
+{
+    PrintRow(std::cout,
+             Concat(hosts, kind, ", ", seconds, " s"),
+             WithOverheads({Fixed(cost.run, 2),
+                            Fixed(1e6 * (cost.setUp + cost.run) / hosts, 0),
+                            Fixed(cost.peakKibibytes / hosts, 1)},
+                           cost));
+}
+
 } // namespace
 
 int
@@ -51,22 +76,22 @@ main(int argc, char* argv[])
         });
         flags.Parse(argc, argv);
 
-        PrintRow(std::cout, "", {"set-up s", "run s", "us/host", "peak MiB", "KiB/host"});
+        PrintRow(std::cout, "", WithOverheads({"run s", "us/host", "KiB/host"}));
         for (const auto& [domains, seconds] :
              {std::pair(largest / 10, 10), std::pair(largest / 10, 100), std::pair(largest, 10)})
         {
-            const double hosts = domains * HOSTS;
             const Cost cost = MeasureOnce(
                 {"the federation", [size = domains, length = seconds](Stopwatch& watch) {
                      RunFederation(size, Seconds(length), watch);
                  }});
-            PrintRow(std::cout,
-                     Concat(domains * HOSTS, " hosts, ", seconds, " s"),
-                     {Fixed(cost.setUp, 2),
-                      Fixed(cost.run, 2),
-                      Fixed(1e6 * (cost.setUp + cost.run) / hosts, 0),
-                      Fixed(cost.peakKibibytes / 1024, 0),
-                      Fixed(cost.peakKibibytes / hosts, 1)});
+            Print(" hosts", domains * HOSTS, seconds, cost);
+        }
+        for (const int seconds : {1000, 10'000})
+        {
+            Print(" with churn", 16 * HOSTS, seconds, MeasureOnce({"churn", [=](Stopwatch& watch) {
+                                                                       RunChurn(Seconds(seconds),
+                                                                                watch);
+                                                                   }}));
         }
         return 0;
     });

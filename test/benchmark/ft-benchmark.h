@@ -117,6 +117,22 @@ Fixed(double number, int decimals)
     return Concat(std::fixed, std::setprecision(decimals), number);
 }
 
+/** A table's headings, and those of the cells that WithOverheads adds. */
+inline std::vector<std::string>
+WithOverheads(std::vector<std::string> headings)
+{
+    headings.insert(headings.end(), {"set-up s", "peak MiB"});
+    return headings;
+}
+
+/** A row's cells, and the set-up time and the peak memory. */
+inline std::vector<std::string>
+WithOverheads(std::vector<std::string> cells, const Cost& cost)
+{
+    cells.insert(cells.end(), {Fixed(cost.setUp, 2), Fixed(cost.peakKibibytes / 1024, 0)});
+    return cells;
+}
+
 } // namespace ns3::ft
 
 #endif // FT_BENCHMARK_H
