@@ -3,6 +3,7 @@
 // Several failure detectors on one scenario and the same random numbers: their quality of service,
 // their traffic, and the time of consensus on top.
 
+#include "ns3/ft-attended-run.h"
 #include "ns3/ft-comparison.h"
 
 #include <iostream>
@@ -19,7 +20,7 @@ main(int argc, char* argv[])
         Comparison comparison(flags);
         flags.Parse(argc, argv);
 
-        const ComparisonResult result = comparison.Run();
+        const ComparisonResult result = Attend([&] { return comparison.Run(); });
         std::cout << result;
         return result.GetExitStatus();
     });

@@ -2,6 +2,7 @@
 
 // Self-stabilizing leader election on a topology, by packets or under a daemon, with verdicts.
 
+#include "ns3/ft-attended-run.h"
 #include "ns3/ft-election-scenario.h"
 
 #include <iostream>
@@ -18,7 +19,7 @@ main(int argc, char* argv[])
         ElectionScenario scenario(flags);
         flags.Parse(argc, argv);
 
-        const ElectionReport report = scenario.Run();
+        const ElectionReport report = Attend([&] { return scenario.Run(); });
         std::cout << report;
         return report.GetExitStatus();
     });

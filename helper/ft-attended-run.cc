@@ -2,6 +2,7 @@
 
 #include "ft-attended-run.h"
 
+#include "ns3/ft-error.h"
 #include "ns3/ft-ranks.h"
 #include "ns3/ft-text.h"
 #include "ns3/ft-time.h"
@@ -9,8 +10,10 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cmath>
 #include <csignal>
 #include <iostream>
+#include <utility>
 
 namespace ns3::ft
 {
@@ -25,6 +28,14 @@ constexpr const char* CLEAR_LINE = "\r\033[K";
 
 volatile std::sig_atomic_t g_interrupted = 0;
 
+/** The line of progress. */
+struct Display
+{
+    WallClock::time_point nextShowing = WallClock::time_point::max();
+    std::string stage;
+    bool shown = false;
+} g_display;
+
 void
 Interrupt(int signal)
 {
@@ -34,10 +45,62 @@ Interrupt(int signal)
 
 } // namespace
 
-bool
-RunInSlices(const Time& duration, const std::function<bool()>& carryOn)
+Attendant::Attendant()
+    : m_oldInterrupt(std::signal(SIGINT, Interrupt)),
+      m_oldTerminate(std::signal(SIGTERM, Interrupt))
 {
-    const Nanos longestStep = std::max(ToNanos(duration) / 100, Nanos(1));
+    if (Ranks::IsFirst() && isatty(STDERR_FILENO) != 0)
+    {
+        g_display.nextShowing = WallClock::now() + 2s;
+    }
+}
+
+Attendant::~Attendant()
+{
+    std::signal(SIGINT, m_oldInterrupt);
+    std::signal(SIGTERM, m_oldTerminate);
+    g_interrupted = 0;
+    std::cerr << (std::exchange(g_display, {}).shown ? CLEAR_LINE : "");
+}
+
+void
+Attendant::SetStage(const std::string& stage)
+{
+    g_display.stage = stage + ": ";
+}
+
+bool
+Attendant::CarryOn(const std::function<std::string()>& describeProgress)
+{
+    if (const auto now = WallClock::now(); now >= g_display.nextShowing)
+    {
+        std::cerr << CLEAR_LINE + g_display.stage + describeProgress() << std::flush;
+        g_display.shown = true;
+        g_display.nextShowing = now + 200ms;
+    }
+    return g_interrupted == 0;
+}
+
+bool
+RunInSlices(const Time& duration, const std::function<void()>& atPause)
+{
+    const Nanos length = ToNanos(duration);
+    const auto describe = [length, from = TrueNow(), start = WallClock::now()] {
+        const Nanos done = TrueNow() - from;
+        const double share = 1.0 * done / length;
+        const double left = (WallClock::now() - start) / 1.0s * (1 / share - 1);
+        const auto percent = static_cast<int>(100 * share);
+        // Until then the start of the nodes outweighs the run.
+        const bool steady = percent > 0 || done > 1s;
+        return Concat(percent,
+                      "%, ",
+                      FormatTime(done),
+                      " of ",
+                      FormatTime(length),
+                      steady ? Concat(", about ", FormatTime(Scale(1s, std::ceil(left))), " left")
+                             : "");
+    };
+    const Nanos longestStep = std::max(length / 100, Nanos(1));
     Simulator::Stop(duration);
     for (Nanos step = std::min(Nanos(1us), longestStep);;)
     {
@@ -50,48 +113,15 @@ RunInSlices(const Time& duration, const std::function<bool()>& carryOn)
             pause.Cancel();
             return true;
         }
-        if (Ranks::Max(carryOn() ? 0 : 1) != 0)
+        atPause();
+        const bool slow = WallClock::now() - start > 100ms;
+        const auto votes = Ranks::Sum({Attendant::CarryOn(describe) ? 0U : 1U, slow ? 1U : 0U});
+        if (votes[0] > 0)
         {
             return false;
         }
-        const bool slow = Ranks::Max(WallClock::now() - start > 100ms ? 1 : 0) != 0;
-        step = std::clamp(slow ? step / 2 : step * 2, Nanos(1), longestStep);
+        step = std::clamp(votes[1] > 0 ? step / 2 : step * 2, Nanos(1), longestStep);
     }
-}
-
-Attendant::Attendant(const Time& duration)
-    : m_duration(ToNanos(duration)),
-      m_simulatedStart(TrueNow()),
-      m_oldInterrupt(std::signal(SIGINT, Interrupt)),
-      m_oldTerminate(std::signal(SIGTERM, Interrupt))
-{
-}
-
-Attendant::~Attendant()
-{
-    std::signal(SIGINT, m_oldInterrupt);
-    std::signal(SIGTERM, m_oldTerminate);
-    g_interrupted = 0;
-    std::cerr << (m_shown ? CLEAR_LINE : "");
-}
-
-bool
-Attendant::CarryOn()
-{
-    const auto now = WallClock::now();
-    const Nanos done = TrueNow() - m_simulatedStart;
-    if (now >= m_nextShowing && done > 0s && Ranks::IsFirst() && isatty(STDERR_FILENO) != 0)
-    {
-        const double share = 1.0 * done / m_duration;
-        const auto left =
-            std::chrono::ceil<std::chrono::seconds>((now - m_start) * (1 / share - 1));
-        std::cerr << CLEAR_LINE << static_cast<int>(100 * share) << "%: " << FormatTime(done)
-                  << " of " << FormatTime(m_duration) << ", about " << left.count() << " s left"
-                  << std::flush;
-        m_shown = true;
-        m_nextShowing = now + 200ms;
-    }
-    return g_interrupted == 0;
 }
 
 } // namespace ns3::ft

@@ -3,47 +3,55 @@
 #ifndef FT_ATTENDED_RUN_H
 #define FT_ATTENDED_RUN_H
 
-#include "ns3/ft-nanos.h"
 #include "ns3/nstime.h"
 
 #include <functional>
+#include <string>
 
 namespace ns3::ft
 {
 
 /**
- * Runs the simulator for a time, and pauses several times a second. The pauses change no event.
- *
- * @param carryOn called at each pause; if it gives false on any MPI rank, the run ends there
- * @return false if it ended so
- */
-bool RunInSlices(const Time& duration, const std::function<bool()>& carryOn);
-
-/**
- * While it lives, Ctrl-C asks a run to end rather than killing it, and a long run in a terminal
- * shows its progress and the time left. A second Ctrl-C kills the program.
+ * Says that somebody waits for the runs that are made while it lives. A long one shows a line of
+ * progress in a terminal, and Ctrl-C or SIGTERM ends it early, with its results marked incomplete.
+ * A second signal kills the program.
  */
 class Attendant
 {
   public:
-    /** For a run that starts now, and takes at most this much simulated time. */
-    explicit Attendant(const Time& duration);
+    Attendant();
     ~Attendant();
     Attendant(const Attendant&) = delete;
     Attendant& operator=(const Attendant&) = delete;
 
-    /** Shows the progress. False once the user has interrupted. */
-    bool CarryOn();
+    /** For runs to call now and then: shows the progress, and gives false once interrupted. */
+    static bool CarryOn(const std::function<std::string()>& describeProgress);
+    /** Puts a text in front of the progress, for a program that makes many runs. */
+    static void SetStage(const std::string& stage);
 
   private:
-    Nanos m_duration;
-    Nanos m_simulatedStart;
-    std::chrono::steady_clock::time_point m_start = std::chrono::steady_clock::now();
-    std::chrono::steady_clock::time_point m_nextShowing = m_start + std::chrono::seconds(2);
     void (*m_oldInterrupt)(int);
     void (*m_oldTerminate)(int);
-    bool m_shown = false;
 };
+
+/** Gives what a run gives, with an Attendant for as long as it lasts. */
+template <typename Run>
+auto
+Attend(Run run)
+{
+    const Attendant attendant;
+    return run();
+}
+
+/**
+ * Runs the simulator for a time, and pauses several times a second. The pauses change no event.
+ *
+ * @param atPause called on every MPI rank at the same simulated times
+ * @return false if an Attendant's user has interrupted it
+ */
+bool RunInSlices(
+    const Time& duration,
+    const std::function<void()>& atPause = [] {});
 
 } // namespace ns3::ft
 

@@ -320,7 +320,7 @@ ComparisonResult::ToJson() const
 std::ostream&
 operator<<(std::ostream& out, const ComparisonResult& result)
 {
-    out << result.scenario
+    out << result.DescribeInterruption() << result.scenario
         << "\nMeans over the seeds, +- their 95% confidence intervals. The best setting (*) is the "
            "quickest\nof those with the fewest mistakes. Bytes on the dedicated channel need a "
            "second network.\n";

@@ -3,6 +3,7 @@
 #include "ft-comparison.h"
 
 #include "ns3/boolean.h"
+#include "ns3/ft-attended-run.h"
 #include "ns3/ft-error.h"
 #include "ns3/ft-rival-names.h"
 #include "ns3/ft-text.h"
@@ -321,15 +322,25 @@ Comparison::Run()
     const bool hasFaults =
         !result.settings["--faults"].empty() || !result.settings["--mttf"].empty();
     TrialRunner runner(m_scenario, m_crashes.value_or(hasFaults ? 0 : 4), result);
-    Sweep::Budget budget;
-    for (uint32_t seed = 0; m_equalBytes && seed < m_seeds; ++seed)
+    try
     {
-        budget.byteRate += runner.Run({"hierarchical"}, seed).GetByteRate() / m_seeds;
+        Sweep::Budget budget;
+        for (uint32_t seed = 0; m_equalBytes && seed < m_seeds; ++seed)
+        {
+            budget.byteRate += runner.Run({"hierarchical"}, seed).GetByteRate() / m_seeds;
+        }
+        for (const Entrant& entrant : m_entrants)
+        {
+            Attendant::SetStage(
+                Concat("detector ", &entrant - m_entrants.data() + 1, " of ", m_entrants.size()));
+            const std::vector<SweepPoint> points = Sweep(*this, entrant, runner, budget).Run();
+            result.points.insert(result.points.end(), points.begin(), points.end());
+        }
     }
-    for (const Entrant& entrant : m_entrants)
+    catch (const Interrupted&)
     {
-        const std::vector<SweepPoint> points = Sweep(*this, entrant, runner, budget).Run();
-        result.points.insert(result.points.end(), points.begin(), points.end());
+        // The detectors whose sweeps have ended are kept.
+        result.complete = false;
     }
     result.scenario += Concat(", ", CountOf(m_seeds, "seed", "seeds"), " from run ", result.run);
 

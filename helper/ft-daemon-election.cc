@@ -2,6 +2,7 @@
 
 #include "ft-daemon-election.h"
 
+#include "ns3/ft-attended-run.h"
 #include "ns3/ft-election-agent.h"
 #include "ns3/ft-election-monitor.h"
 #include "ns3/ft-error.h"
@@ -212,6 +213,17 @@ class DaemonRun
 
     bool Step()
     {
+        constexpr uint64_t MOVES_BETWEEN_LOOKS = 100'000;
+        if (const uint64_t moves = m_daemon.GetCounts().moves; m_complete && moves >= m_nextLook)
+        {
+            m_nextLook = moves + MOVES_BETWEEN_LOOKS;
+            m_complete = Attendant::CarryOn(
+                [&] { return Concat(moves, " moves; it runs until it is stable"); });
+        }
+        if (!m_complete)
+        {
+            return false;
+        }
         const auto& moved = m_daemon.Step();
         for (const uint32_t node : moved)
         {
@@ -220,7 +232,7 @@ class DaemonRun
         return !moved.empty();
     }
 
-    /** Gives false if the moves run out first. */
+    /** Gives false if the moves run out first, or the user interrupts. */
     bool Settle()
     {
         // Counting a false id out takes a few n^2 moves; the adversary can take 2^n.
@@ -246,7 +258,7 @@ class DaemonRun
         {
         }
         ++m_waited;
-        return true;
+        return m_complete;
     }
 
     void Conclude(ElectionReport& report)
@@ -260,6 +272,7 @@ class DaemonRun
                 m_monitor.OnOutput(node, standing);
             }
         }
+        report.complete = m_complete;
         report.topology = m_graph.GetName();
         report.links = m_graph.GetEdges().size();
         report.algorithm = m_plan.algorithm;
@@ -286,6 +299,8 @@ class DaemonRun
     std::set<uint32_t> m_partitioned;
     std::shared_ptr<const Electorate> m_truth;
     Nanos m_waited{};
+    uint64_t m_nextLook = 0;
+    bool m_complete = true;
     Draw m_draw;
     std::map<Nanos, Instant> m_instants;
     SharedState m_state;

@@ -4,6 +4,7 @@
 
 #include "ns3/channel.h"
 #include "ns3/double.h"
+#include "ns3/ft-attended-run.h"
 #include "ns3/ft-beacon-wire.h"
 #include "ns3/ft-compat.h"
 #include "ns3/ft-error.h"
@@ -414,8 +415,7 @@ Election::Run(const Time& duration)
     {
         Refuse("the duration must be more than 0, and at most 20 years");
     }
-    Simulator::Stop(duration);
-    Simulator::Run();
+    m_complete = RunInSlices(duration);
     return Finish();
 }
 
@@ -427,13 +427,16 @@ Election::Run()
     {
         step = std::max(step, time - TrueNow() + m_period);
     }
+    m_complete = RunInSlices(ToTime(step));
     // One quiet time shows that it has stabilized, and a second that it stays so.
-    do
+    while (m_complete && m_monitor->GetTimeRight() <= 2 * m_quiet &&
+           (m_monitor->GetTimeRight() >= 0s || !m_monitor->IsOverdue()))
     {
-        Simulator::Stop(ToTime(std::exchange(step, m_period)));
+        Simulator::Stop(ToTime(m_period));
         Simulator::Run();
-    } while (m_monitor->GetTimeRight() <= 2 * m_quiet &&
-             (m_monitor->GetTimeRight() >= 0s || !m_monitor->IsOverdue()));
+        m_complete = Attendant::CarryOn(
+            [] { return FormatTime(TrueNow()) + " simulated; it runs until it is stable"; });
+    }
     return Finish();
 }
 
@@ -449,6 +452,7 @@ Election::Finish()
         Survey();
     }
     ElectionReport report;
+    report.complete = m_complete;
     report.topology = m_name;
     report.links = m_links;
     report.algorithm = m_algorithm;

@@ -86,6 +86,7 @@ class Election : public Object
     bool m_surveyDue = false;
     Effort m_sent;
     Settings m_notes;
+    bool m_complete = true;
 
     Time m_givenPeriod;
     Time m_givenMinInterval;

@@ -278,29 +278,19 @@ Federation::AssignStreams(int64_t stream)
 }
 
 Report
-Federation::Run(const Time& duration)
-{
-    return RunWhile(duration, [] { return true; });
-}
-
-Report
 Federation::RunAttended(const Time& duration)
 {
-    Attendant attendant(duration);
-    return RunWhile(duration, [&] { return attendant.CarryOn(); });
+    return Attend([&] { return Run(duration); });
 }
 
 Report
-Federation::RunWhile(const Time& duration, const std::function<bool()>& carryOn)
+Federation::Run(const Time& duration)
 {
     if (duration.IsStrictlyNegative() || ToNanos(duration) > LONGEST_TIME)
     {
         Refuse("the duration must be from 0 to 20 years");
     }
-    m_complete = RunInSlices(duration, [&] {
-        m_journal.Merge();
-        return carryOn();
-    });
+    m_complete = RunInSlices(duration, [this] { m_journal.Merge(); });
     return Finish();
 }
 

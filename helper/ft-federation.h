@@ -76,7 +76,6 @@ class Federation : public Object
 
     void InstallHosts(Ptr<FederatedNetwork> network, double maxDrift);
     void StartMonitors();
-    Report RunWhile(const Time& duration, const std::function<bool()>& carryOn);
     void OnCrash(Nanos now, HostId host, Incarnation incarnation, CrashCause cause);
     void OnRecover(Nanos now, HostId host, Incarnation incarnation);
     void OnSuspect(Nanos now, HostId observer, HostId subject, Incarnation incarnation);

@@ -2,6 +2,7 @@
 
 #include "ft-trial-runner.h"
 
+#include "ns3/ft-attended-run.h"
 #include "ns3/ft-consensus-helper.h"
 #include "ns3/ft-error.h"
 #include "ns3/ft-rival-names.h"
@@ -128,6 +129,10 @@ TrialRunner::Simulate(const Contender& contender, uint32_t seed, bool heartbeats
     const Report report = federation->Run(m_scenario.GetDuration());
     recording->Finish(*federation);
     Simulator::Destroy();
+    if (!report.complete)
+    {
+        throw Interrupted();
+    }
 
     KeepFailures(report);
     m_result.settings.insert(report.settings.begin(), report.settings.end());
@@ -150,6 +155,10 @@ TrialRunner::Simulate(const Contender& contender, uint32_t seed, bool heartbeats
 Trial
 TrialRunner::Run(const Contender& contender, uint32_t seed)
 {
+    if (!Attendant::CarryOn([] { return "replaying"; }))
+    {
+        throw Interrupted();
+    }
     const auto rival = DynamicCast<HeartbeatRival>(contender.MakeRival());
     if (!rival)
     {
@@ -205,6 +214,10 @@ TrialRunner::TimeConsensus(const Contender& contender, uint32_t seed)
     group->Propose(workload);
     while (TrueNow() < duration && group->GetTimes(0).last == NEVER)
     {
+        if (!Attendant::CarryOn([] { return "timing consensus"; }))
+        {
+            throw Interrupted();
+        }
         Simulator::Stop(ToTime(std::min(Scale(duration, 0.005), duration - TrueNow())));
         Simulator::Run();
     }

@@ -20,6 +20,11 @@ struct Contender
     Ptr<RivalDetector> MakeRival() const;
 };
 
+/** Thrown when an Attendant's user ends a trial, which then measures nothing. */
+struct Interrupted : std::exception
+{
+};
+
 /** Runs one scenario with any detector. A seed gives each the same faults, drifts and episodes. */
 class TrialRunner
 {

@@ -153,9 +153,9 @@ std::ostream&
 operator<<(std::ostream& out, const ElectionReport& report)
 {
     constexpr std::size_t PIECES_SHOWN = 3;
-    out << report.topology << ": " << CountOf(report.nodes, "node", "nodes") << ", "
-        << CountOf(report.links, "link", "links") << "; seed " << report.seed << ", run "
-        << report.run << "\nAlgorithm " << report.algorithm;
+    out << report.DescribeInterruption() << report.topology << ": "
+        << CountOf(report.nodes, "node", "nodes") << ", " << CountOf(report.links, "link", "links")
+        << "; seed " << report.seed << ", run " << report.run << "\nAlgorithm " << report.algorithm;
     if (report.daemon.empty())
     {
         out << ", by beacons: period " << FormatTime(report.period) << ", hold time "

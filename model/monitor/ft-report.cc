@@ -16,8 +16,8 @@ namespace
 void
 PrintScenario(std::ostream& out, const Report& report)
 {
-    out << (report.complete ? "" : "INCOMPLETE: the run was interrupted.\n") << report.topology
-        << ": " << CountOf(report.domains.size(), "domain", "domains") << ", "
+    out << report.DescribeInterruption() << report.topology << ": "
+        << CountOf(report.domains.size(), "domain", "domains") << ", "
         << CountOf(report.GetHostCount(), "host", "hosts") << ", "
         << CountOf(report.wanLinks, "WAN link", "WAN links") << "; " << FormatTime(report.duration)
         << " simulated, seed " << report.seed << ", run " << report.run << '\n';

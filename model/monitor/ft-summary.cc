@@ -113,6 +113,12 @@ Summary::GetExitStatus() const
 }
 
 std::string
+Summary::DescribeInterruption() const
+{
+    return complete ? "" : "INCOMPLETE: the run was interrupted.\n";
+}
+
+std::string
 Summary::ToJson() const
 {
     Json json = {{"format", RESULT_FORMAT},

@@ -51,6 +51,8 @@ struct Summary
     const Property& GetProperty(const std::string& name) const;
     /** 2 if a promised property failed, else 130 if the run was interrupted, else 0. */
     int GetExitStatus() const;
+    /** A line that says that the run was interrupted; empty if it was not. */
+    std::string DescribeInterruption() const;
     /** The text of summary.json. */
     std::string ToJson() const;
 };

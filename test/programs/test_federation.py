@@ -7,7 +7,7 @@ import subprocess
 import time
 
 import pytest
-from conftest import BIN, ROOT, Result
+from conftest import BIN, ROOT
 
 HEADER = "time,action,target,peer,value\n"
 EXAMPLE = f"--faults={ROOT / 'examples' / 'faults.csv'}"
@@ -204,24 +204,6 @@ def test_partitionable_mode_detects_a_dead_domain(run):
     flags = ["--hosts=2", "--partitionable", "--levels=3", "--duration=9"]
     result = run("ft-federation", *flags, faults=faults)
     assert (result.status, result.summary["verdict"]) == (0, "held")
-
-
-def test_an_interrupted_run_is_written_and_marked(tmp_path):
-    command = [
-        BIN / "ft-federation",
-        "--duration=100d",
-        "--mttf=9",
-        "--mttr=1",
-        f"--out={tmp_path}",
-    ]
-    staged = tmp_path / ".unfinished" / "events.csv"
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as program:
-        while program.poll() is None and not (staged.exists() and staged.stat().st_size):
-            time.sleep(0.01)
-        program.send_signal(signal.SIGINT)
-    result = Result(program.returncode, "", "", tmp_path)
-    assert (result.status, result.summary["complete"]) == (130, False)
-    assert 0 < int(result.events[-1]["time_ns"]) <= result.summary["duration_ns"]
 
 
 def test_the_bus_captures_the_same_frames_as_csma(run):

@@ -3,11 +3,12 @@
 // The detector's and the federation's cores on an abstract network, which runs far more schedules
 // than packets can.
 
+#include "../suites/ft-test-support.h"
+
 #include "ns3/ft-federation-core.h"
 
 #include <gtest/gtest.h>
 
-#include <cstdlib>
 #include <functional>
 #include <map>
 #include <random>
@@ -256,8 +257,7 @@ class World
 
 TEST(FederationProperties, HoldInRandomSchedules)
 {
-    const char* count = std::getenv("FT_SCENARIOS");
-    for (uint32_t seed = count != nullptr ? std::stoul(count) : 1000; seed > 0; --seed)
+    for (uint32_t seed = CountScenarios(1000); seed > 0; --seed)
     {
         EXPECT_TRUE(World(seed, false).Run()) << "seed " << seed;
     }
