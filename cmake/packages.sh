@@ -5,8 +5,8 @@
 # libxml2 and Python without depending on them.
 BUILD_PACKAGES=(g++ cmake ninja-build libns3-dev ns3 libgsl-dev libsqlite3-dev libxml2-dev
     python3-dev libboost-dev libicu-dev nlohmann-json3-dev)
-REPORT_PACKAGES=(python3-pandas python3-matplotlib python3-networkx python3-scipy python3-jinja2)
-PYTHON_PACKAGES=(pybind11-dev python3-joblib python3-tqdm)
+REPORT_PACKAGES=(python3-pandas python3-matplotlib python3-scipy python3-jinja2)
+PYTHON_PACKAGES=(pybind11-dev python3-networkx python3-tqdm)
 TEST_PACKAGES=(libgtest-dev libgmock-dev python3-pytest)
 
 install_missing() {

@@ -27,12 +27,22 @@ if(GTest_FOUND)
 endif()
 
 # pytest: the programs, as users run them.
+set(sanitizer_runtime)
+foreach(library libasan.so libstdc++.so)
+  execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=${library}
+    OUTPUT_VARIABLE path OUTPUT_STRIP_TRAILING_WHITESPACE)
+  string(APPEND sanitizer_runtime "${path} ")
+endforeach()
 file(GLOB program_tests CONFIGURE_DEPENDS programs/test_*.py)
 foreach(script ${program_tests})
   get_filename_component(name ${script} NAME_WE)
   add_test(NAME programs/${name} COMMAND ${FT_PYTHON} -m pytest -q -rs -p no:cacheprovider ${script})
-  set_tests_properties(programs/${name} PROPERTIES
-    ENVIRONMENT "FT_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY};PYTHONDONTWRITEBYTECODE=1")
+  set(environment FT_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY} PYTHONDONTWRITEBYTECODE=1)
+  if(FT_SANITIZE AND name MATCHES "^test_(python|campaign)")
+    # The interpreter is not sanitized: it must load the runtime first, and it leaks by design.
+    list(APPEND environment "LD_PRELOAD=${sanitizer_runtime}" ASAN_OPTIONS=detect_leaks=0)
+  endif()
+  set_tests_properties(programs/${name} PROPERTIES ENVIRONMENT "${environment}")
 endforeach()
 
 # Each benchmark is a program: ./run ft-bench-NAME.

@@ -3,7 +3,6 @@
 
 from __future__ import annotations
 
-import fcntl
 import os
 import sys
 import threading
@@ -15,6 +14,7 @@ from pathlib import Path
 from ..child import Child
 from ..errors import InputError, SimulationError
 from ..experiment import Experiment
+from ..locks import try_to_lock
 from ..results import Result, ResultError
 from ..values import to_text
 from .plan import Grid, Plan, Point, list_seeds
@@ -71,12 +71,8 @@ def _locked(folder: Path) -> Iterator[None]:
             lock = stack.enter_context((folder / ".lock").open("w"))
         except OSError as error:
             raise InputError(f"{folder}: cannot be written: {error.strerror}") from error
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise InputError(f"{folder}: another campaign is running there") from None
-        except OSError:
-            pass  # Some cluster file systems have no locks.
+        if not try_to_lock(lock.fileno()):
+            raise InputError(f"{folder}: another campaign is running there")
         yield
 
 

@@ -1,13 +1,13 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """Puts a report into a result folder whole, and touches no file that it did not write."""
 
-import fcntl
 import os
 import shutil
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
+from ..locks import try_to_lock
 from ..results import Result, ResultError
 
 # The names of the report's files. The next run into the folder removes them by this list too.
@@ -24,7 +24,8 @@ def publishing(result: Result) -> Iterator[Path]:
         with ExitStack() as cleanup:
             lock = os.open(result.folder, os.O_RDONLY)
             cleanup.callback(os.close, lock)
-            _lock(lock, result.folder)
+            if not try_to_lock(lock):
+                raise ResultError(f"{result.folder}: a run or a report is writing there")
             result.check_current()
             shutil.rmtree(staging, ignore_errors=True)
             staging.mkdir()
@@ -34,15 +35,6 @@ def publishing(result: Result) -> Iterator[Path]:
     except OSError as error:
         place = error.filename or result.folder
         raise ResultError(f"{place}: cannot be written: {error.strerror}") from error
-
-
-def _lock(descriptor: int, folder: Path) -> None:
-    try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except BlockingIOError:
-        raise ResultError(f"{folder}: a run or a report is writing there") from None
-    except OSError:
-        pass  # Some cluster file systems have no locks.
 
 
 def _replace(staging: Path, report: Path) -> None:
