@@ -98,7 +98,7 @@ class LinkAdder
         {
             return id;
         }
-        const std::string folded = FoldName(id);
+        std::string folded = FoldName(id);
         if (IsWholeNumber(folded))
         {
             return folded;
