@@ -9,9 +9,7 @@
 #include "ns3/ft-error.h"
 #include "ns3/ft-host.h"
 #include "ns3/ft-ranks.h"
-#include "ns3/global-router-interface.h"
 #include "ns3/ipv4-global-routing-helper.h"
-#include "ns3/ipv4-global-routing.h"
 #include "ns3/pointer.h"
 #include "ns3/uinteger.h"
 
@@ -317,9 +315,11 @@ Wan::Refresh(const std::vector<uint32_t>& links)
     for (uint32_t vertex = 0; m_discovered && !m_usesGlobalRouting && vertex < m_sites.size();
          ++vertex)
     {
+        const auto ip = GetRouter(vertex) ? GetRouter(vertex)->GetObject<Ipv4>() : nullptr;
         const auto global =
-            GetRouter(vertex) ? GetRouter(vertex)->GetObject<GlobalRouter>() : nullptr;
-        m_usesGlobalRouting = global && global->GetRoutingProtocol()->GetNRoutes() > 0;
+            ip ? Ipv4RoutingHelper::GetRouting<Ipv4GlobalRouting>(ip->GetRoutingProtocol())
+               : nullptr;
+        m_usesGlobalRouting = global && global->GetNRoutes() > 0;
     }
     std::vector<std::pair<uint32_t, bool>> states;
     for (const uint32_t index : links)

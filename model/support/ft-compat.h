@@ -6,6 +6,13 @@
 #include "ns3/ipv4-routing-protocol.h"
 #include "ns3/simulator.h"
 
+// In ns-3.48, Ipv4GlobalRouting is a template's instance, in a header of another name.
+#if __has_include("ns3/global-routing.h")
+#include "ns3/global-routing.h"
+#else
+#include "ns3/ipv4-global-routing.h"
+#endif
+
 #include <tuple>
 
 namespace ns3::ft
