@@ -122,9 +122,12 @@ FaultSchedule
 FaultSchedule::Parse(std::string_view text, const std::string& fileName)
 {
     FaultSchedule schedule;
+    TableColumns columns{{"time", "action", "target"}, {"peer", "value"}};
+    // A stored schedule must keep its meaning.
+    columns.plainPoints = true;
     ReadTable(text,
               fileName,
-              {{"time", "action", "target"}, {"peer", "value"}},
+              columns,
               [&](const std::string& place, const std::vector<std::string>& cells) {
                   schedule.m_faults.push_back(ParseRow(cells));
                   schedule.m_faults.back().place = place;

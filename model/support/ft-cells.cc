@@ -36,8 +36,9 @@ TakeDigits(std::string_view& text)
 /** A number at the start of a cell, with its marks told apart. */
 struct MarkedNumber
 {
-    std::string plain;     //!< the whole cell, with a decimal point and no other mark
-    char decimalMark = 0;  //!< 0 if it has none
+    std::string plain;    //!< the whole cell, with a decimal point and no other mark
+    char decimalMark = 0; //!< 0 if it has none
+    char thousandsMark = 0;
     bool doubtful = false; //!< as in 1,500, the decimal mark may stand between thousands
 };
 
@@ -83,7 +84,9 @@ ReadMarks(std::string_view cell)
     cell.remove_prefix(number.plain.size());
     const std::string_view lead = TakeDigits(cell);
     const bool mayGroup = !lead.empty() && lead.size() <= 3 && lead[0] != '0';
+    const std::string_view mark = cell.substr(0, 1);
     const std::string thousands = mayGroup ? TakeThousands(cell) : "";
+    number.thousandsMark = thousands.empty() ? '\0' : mark[0];
     number.plain.append(lead).append(thousands);
     if (cell.find_first_of(",.") == 0)
     {
@@ -158,9 +161,8 @@ Heading::Parse(std::string_view cell)
         return {text, ""};
     }
     const std::string unit = open.substr(joint + 1);
-    // Without brackets, "delay_min" is the least delay.
-    const bool isTime = IsTimeUnit(unit) && (unit != "min" || open != text);
-    if (!isTime && unit != "%" && unit != "km" && unit != "m" && unit != "mi" && unit != "miles")
+    if (!IsTimeUnit(unit) && unit != "%" && unit != "km" && unit != "m" && unit != "mi" &&
+        unit != "miles")
     {
         return {text, ""};
     }
@@ -169,7 +171,9 @@ Heading::Parse(std::string_view cell)
     {
         name.resize(name.size() - 3);
     }
-    return {name, unit};
+    // "Delay (min)" and "RTT (min)" are the least delay.
+    const bool least = unit == "min" && name != "time" && name != "value" && name != "length";
+    return least ? Heading{text, ""} : Heading{name, unit};
 }
 
 void
@@ -187,8 +191,8 @@ DecimalMarks::Note(std::string_view cell)
 {
     if (const auto number = ReadMarks(cell); number && !number->doubtful)
     {
-        comma = comma || number->decimalMark == ',';
-        point = point || number->decimalMark == '.';
+        comma = comma || number->decimalMark == ',' || number->thousandsMark == '.';
+        point = point || number->decimalMark == '.' || number->thousandsMark == ',';
     }
 }
 

@@ -246,19 +246,30 @@ FindHeader(std::string_view text, const std::string& fileName, const TableColumn
 {
     const Row& required = columns.required;
     std::string nearMiss;
-    const auto found = FindRow(text, [&](const Header& header) {
-        const Row names = ColumnNames(header.names);
+    const auto findMissing = [&](const Row& row) {
+        const Row names = ColumnNames(row);
         Row missing;
         std::copy_if(required.begin(),
                      required.end(),
                      std::back_inserter(missing),
                      [&](const auto& name) { return FindColumns(names, name).empty(); });
+        return missing;
+    };
+    const auto found = FindRow(text, [&](const Header& header) {
+        const Row missing = findMissing(header.names);
         if (missing.size() == 1 && nearMiss.empty())
         {
             nearMiss =
                 Concat(':', header.scanner.GetLine(), ": the header has no column ", missing[0]);
         }
-        return missing.empty() && header.scanner.GetLine() >= columns.firstLine;
+        if (!missing.empty() || header.scanner.GetLine() < columns.firstLine)
+        {
+            return false;
+        }
+        // A header that is commented out gives way to one just below it.
+        RowScanner below = header.scanner;
+        Row next;
+        return !IsComment(header.names) || !NextData(below, next) || !findMissing(next).empty();
     });
     if (!found)
     {
@@ -531,7 +542,9 @@ ReadTable(std::string_view text,
         found.push_back(matches.empty() ? Column{names.size(), {}} : matches[0]);
     }
 
-    NumberStyle style = MakeNumberStyle(scanner, found);
+    NumberStyle style =
+        MakeNumberStyle(scanner,
+                        {found.begin() + static_cast<std::ptrdiff_t>(columns.names), found.end()});
     const auto isNamed = [](const auto& cell, const auto& name) {
         return ColumnName(cell) == name;
     };
@@ -551,7 +564,11 @@ ReadTable(std::string_view text,
             }
             for (std::size_t i = 0; i < cells.size(); ++i)
             {
-                cells[i] = ReadCell(row, found[i], style);
+                const std::string& cell = GetCell(row, found[i].position);
+                const bool plain = columns.plainPoints && found[i].heading.unit.empty() &&
+                                   cell.find(',') == std::string::npos &&
+                                   std::count(cell.begin(), cell.end(), '.') == 1;
+                cells[i] = i < columns.names || plain ? cell : ReadCell(row, found[i], style);
                 if (cells[i].empty() && i < columns.required.size())
                 {
                     Refuse("the row has no ", wanted[i]);

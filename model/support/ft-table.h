@@ -17,6 +17,8 @@ struct TableColumns
     std::vector<std::string> required;
     std::vector<std::string> optional;
     std::size_t firstLine = 1; //!< the header is not above it
+    std::size_t names = 0;     //!< so many of the first columns hold names, which stay as they are
+    bool plainPoints = false;  //!< whether 1.500 is one and a half, unless the heading has a unit
 };
 
 /** Receives a row's place ("file:line") and its cells, required columns first. */

@@ -40,9 +40,10 @@ ToId(std::string_view word)
     double number = 0;
     const char* end = text.data() + text.size();
     const auto [stop, error] = std::from_chars(text.data(), end, number);
-    // "1,0" may be a place in a grid, and "1,000" a thousand.
-    const bool plain =
-        word.find(',') == std::string_view::npos || word.find(',') + 3 == word.size();
+    // "1,0" may be a place in a grid, and "1,000" or "1.000" a thousand.
+    const std::size_t comma = word.find(',');
+    const bool plain = comma != std::string_view::npos ? comma + 3 == word.size()
+                                                       : word.find('.') + 4 != word.size();
     return plain && error == std::errc() && stop == end && number >= 0 && number < 1e15 &&
                    number == std::floor(number)
                ? std::to_string(static_cast<uint64_t>(number))
@@ -61,6 +62,15 @@ StartsWithTwoNumbers(const Cells& cells)
     return cells.size() >= 2 && IsNumberId(cells[0]) && IsNumberId(cells[1]);
 }
 
+/** As in the ids of a web site, where a capital follows a small letter or a digit. */
+bool
+HasOddCase(std::string_view name)
+{
+    return std::adjacent_find(name.begin(), name.end(), [](unsigned char a, unsigned char b) {
+               return (std::islower(a) != 0 || std::isdigit(a) != 0) && std::isupper(b) != 0;
+           }) != name.end();
+}
+
 /** Adds links, and takes the spellings of one name for one node. */
 class LinkAdder
 {
@@ -76,6 +86,10 @@ class LinkAdder
         At(m_fileName + ':' + std::to_string(edge.line), [&] {
             edge.fields["source"] = Identify(source);
             edge.fields["target"] = Identify(target);
+            if (edge.fields["source"] == edge.fields["target"] && ToId(source) != ToId(target))
+            {
+                RefuseSpellings(source, target);
+            }
         });
         m_builder.AddEdgeAndEnds(edge);
     }
@@ -86,6 +100,14 @@ class LinkAdder
     }
 
   private:
+    [[noreturn]] static void RefuseSpellings(std::string_view one, std::string_view other)
+    {
+        Refuse(Quote(one),
+               " and ",
+               Quote(other),
+               " may be one node or two; spell them alike, or rename one");
+    }
+
     std::string Identify(std::string_view word)
     {
         std::string id = ToId(word);
@@ -107,12 +129,9 @@ class LinkAdder
         const auto isLetter = [](unsigned char c) { return std::isalpha(c) != 0 || c >= 0x80; };
         if (first != id && std::count_if(id.begin(), id.end(), isLetter) < 3)
         {
-            Refuse(Quote(id),
-                   " and ",
-                   Quote(first),
-                   " may be one node or two; spell them alike, or rename one");
+            RefuseSpellings(id, first);
         }
-        return first;
+        return HasOddCase(id) && HasOddCase(first) ? id : first;
     }
 
     std::string m_fileName;
@@ -163,10 +182,38 @@ GuessSeparator(std::string_view line)
     return ' ';
 }
 
+/** Whether the commas are inside names, as in "Paris,FR Bonn,DE": the names then recur more. */
+bool
+AreCommasInNames(LineScanner lines)
+{
+    std::set<std::string_view> bySpaces;
+    std::set<std::string_view> byCommas;
+    std::set<std::size_t> wordCounts;
+    for (int line = 0; line < TOP_LINES && lines.Next(); ++line)
+    {
+        const std::string_view text = WithoutDictionary(lines.GetText());
+        const Cells words = SplitLine(text, ' ');
+        const Cells cells = SplitLine(text, ',');
+        if (text.find('"') != std::string_view::npos || words.size() < 2 ||
+            words[0].back() == ',' || words[1].front() == ',')
+        {
+            return false;
+        }
+        wordCounts.insert(words.size());
+        bySpaces.insert(words.begin(), words.begin() + 2);
+        byCommas.insert(cells.begin(), cells.size() > 2 ? cells.begin() + 2 : cells.end());
+    }
+    const bool allHaveOne = std::all_of(bySpaces.begin(), bySpaces.end(), [](auto name) {
+        return name.find(',') != std::string_view::npos;
+    });
+    return wordCounts.size() == 1 && bySpaces.size() < byCommas.size() + (allHaveOne ? 1 : 0);
+}
+
 /** The separator of most lines near the top. A title loses a tie, because it comes first. */
 char
-FindSeparator(LineScanner lines)
+FindSeparator(const LineScanner& top)
 {
+    LineScanner lines = top;
     std::map<char, int> votes;
     char best = ' ';
     for (int line = 0; line < TOP_LINES && lines.Next(); ++line)
@@ -179,7 +226,7 @@ FindSeparator(LineScanner lines)
             best = separator;
         }
     }
-    return best;
+    return best == ',' && AreCommasInNames(top) ? ' ' : best;
 }
 
 Cells
@@ -201,6 +248,17 @@ GetCells(const LineScanner& lines, char separator)
         }
     }
     return cells;
+}
+
+bool
+HasQuantity(const Cells& headings)
+{
+    return headings.size() > 2 &&
+           std::any_of(headings.begin() + 2, headings.end(), [](auto heading) {
+               return std::count(QUANTITIES.begin(),
+                                 QUANTITIES.end(),
+                                 Heading::Parse(heading).name) > 0;
+           });
 }
 
 /** The positions of the two ends' columns, if these are the headings of an edge list. */
@@ -237,20 +295,46 @@ FindEnds(const Cells& headings)
         }
     }
     // Whatever the ends are called, a column such as "delay" makes the row a header.
-    if (names.size() > 2 && !names[0].empty() && !StartsWithNumber(names[0]) && !names[1].empty() &&
-        names[0] != names[1] &&
-        std::find_first_of(names.begin() + 2, names.end(), QUANTITIES.begin(), QUANTITIES.end()) !=
-            names.end())
+    if (HasQuantity(headings) && !names[0].empty() && !StartsWithNumber(names[0]) &&
+        !names[1].empty() && names[0] != names[1])
     {
         return {{0, 1}};
     }
     return std::nullopt;
 }
 
+/** Whether a line that reads like a header is a link, between nodes such as node1 and node2. */
+bool
+IsLinkAfterAll(LineScanner lines, const LineScanner& header, char separator)
+{
+    const Cells headings = SplitLine(header.GetText(), separator);
+    const std::array ends = {FoldName(headings[0]), FoldName(headings[1])};
+    const std::set<std::string> roles = {"target", "destination", "to", "dst"};
+    for (int line = 0; line < 2 * TOP_LINES && lines.Next(); ++line)
+    {
+        // Below "source target", a node of that name may well be the source of a flow.
+        if (lines.GetLine() > header.GetLine() &&
+            (roles.count(ends[1]) > 0 || HasQuantity(headings)))
+        {
+            return false;
+        }
+        const Cells cells = SplitLine(lines.GetText(), separator);
+        const auto isEnd = [&](std::string_view cell) {
+            return std::count(ends.begin(), ends.end(), FoldName(cell)) > 0;
+        };
+        if (cells.size() == headings.size() && isEnd(cells[0]) != isEnd(cells[1]))
+        {
+            return true;
+        }
+    }
+    return false;
+}
+
 /** The columns to read, if a line near the top is a header. */
 std::optional<TableColumns>
-FindHeader(LineScanner lines, char separator)
+FindHeader(const LineScanner& top, char separator)
 {
+    LineScanner lines = top;
     for (int line = 0; line < TOP_LINES && lines.Next(); ++line)
     {
         const Cells headings = SplitLine(lines.GetText(), separator);
@@ -271,11 +355,13 @@ FindHeader(LineScanner lines, char separator)
             separator == ' ' && below.Next() &&
             (below.GetWords().size() <= std::max((*ends)[0], (*ends)[1]) ||
              (headings.size() > below.GetWords().size() && FindEnds(below.GetWords())));
-        if (!isSentence)
+        const bool endsLead = (*ends)[0] == 0 && (*ends)[1] == 1;
+        if (!isSentence && !(endsLead && IsLinkAfterAll(top, lines, separator)))
         {
             return TableColumns{{FoldName(headings[(*ends)[0]]), FoldName(headings[(*ends)[1]])},
                                 QUANTITIES,
-                                lines.GetLine()};
+                                lines.GetLine(),
+                                2};
         }
     }
     return std::nullopt;
@@ -324,42 +410,58 @@ FindNumberedLinks(LineScanner lines, char separator)
 std::size_t
 SkipTitle(LineScanner lines, char separator, std::size_t numbered)
 {
-    // Only the lines that touch the links may be links themselves.
-    std::vector<LineScanner> touching;
+    std::vector<LineScanner> above;
     while (lines.Next() && lines.GetLine() < numbered)
     {
-        if (!touching.empty() && touching.back().GetLine() + 1 < lines.GetLine())
-        {
-            touching.clear();
-        }
-        touching.push_back(lines);
-        if (GetCells(lines, separator).empty())
-        {
-            touching.clear();
-        }
+        above.push_back(lines);
     }
     const std::size_t columns = GetCells(lines, separator).size();
-    std::set<std::string_view> names;
-    for (const LineScanner& line : touching)
+    std::vector<std::pair<const LineScanner*, Cells>> candidates;
+    std::map<std::string, int> uses;
+    for (const LineScanner& line : above)
     {
         const Cells cells = GetCells(line, separator);
-        const auto isNode = [&](std::string_view cell) {
-            return IsNumberId(cell) || !names.insert(cell).second;
-        };
-        const bool isLink = cells.size() == columns ? isNode(cells[0]) || isNode(cells[1])
-                                                    : cells.size() == 1 && isNode(cells[0]);
-        if (isLink && touching.back().GetLine() + 1 == numbered)
+        if (!cells.empty() &&
+            (StartsWithSheetError(cells[0]) || (cells.size() == 1 && IsNumberId(cells[0]))))
         {
-            if (touching.size() == 1 && cells.size() > 1 && !StartsWithSheetError(cells[0]))
-            {
-                line.Fail(Quote(line.GetText()) +
-                          " may be a link or a title; start a title with #, "
-                          "or add a header that names the columns source and target");
-            }
-            return touching.front().GetLine();
+            // It is a broken link, which the reading will name.
+            return line.GetLine();
+        }
+        if (cells.size() == columns)
+        {
+            candidates.emplace_back(&line, cells);
+            ++uses[ToId(cells[0])];
+            ++uses[ToId(cells[1])];
         }
     }
-    return numbered;
+    for (bool more = !candidates.empty(); more; more = lines.Next())
+    {
+        const Cells cells = GetCells(lines, separator);
+        for (std::size_t end = 0; end < std::min<std::size_t>(cells.size(), 2); ++end)
+        {
+            if (const auto known = uses.find(ToId(cells[end])); known != uses.end())
+            {
+                ++known->second;
+            }
+        }
+    }
+    // A link shares a node with another line.
+    const std::size_t joined =
+        std::count_if(candidates.begin(), candidates.end(), [&](const auto& line) {
+            return uses[ToId(line.second[0])] > 1 || uses[ToId(line.second[1])] > 1;
+        });
+    if (joined == 0 && candidates.size() < 2)
+    {
+        return numbered;
+    }
+    const LineScanner& first = *candidates[0].first;
+    if (joined < 2 || joined < candidates.size())
+    {
+        first.Fail(Quote(first.GetText()) +
+                   " may be a link or a title; start a title with #, "
+                   "or add a header that names the columns source and target");
+    }
+    return first.GetLine();
 }
 
 void

@@ -71,6 +71,9 @@ TEST(FaultSchedule, ReadsFilesAsPeopleSaveThem)
              "Time (ms),Action,Target,Peer,Value [%]\n2500,crash,17\n6s,loss,3,4,50\n",
              "time_us;action;target;peer;value\n2.500.000;crash;17\n6 000 000,0;loss;3;4;0,5\n",
              "time\taction\ttarget\tpeer\tvalue\n2,500\tcrash\t17\n6\tloss\t3\t4\t0,5\n",
+             "time;action;target;peer;value\n2.500;crash;17\n6;loss;3;4;0,5\n",
+             "# time "
+             "(ms),action,target\ntime,action,target,peer,value\n2.5,crash,17\n6,loss,3,4,0.5\n",
              "time,action,target,peer,value\n0:00:02.5,crash,17\n00:00:06,loss,3,4,0.5\n",
              "\ufefftime,action,target,peer,value\n2.5,crash,17\n"
              "\ufefftime,action,target,peer,value\n6,loss,3,4,0.5\n",
@@ -112,8 +115,9 @@ TEST(FaultSchedule, NamesTheLineAndTheCause)
                 ThrowsMessage<InputError>(HasSubstr("f:1: the header has no column target")));
     EXPECT_THAT([] { FaultSchedule::Parse("1,crash,2\n", "f"); },
                 ThrowsMessage<InputError>(HasSubstr("no header row")));
-    EXPECT_THAT([] { FaultSchedule::Parse("time;action;target\n2,5;crash;1.000\n", "f"); },
-                ThrowsMessage<InputError>(HasSubstr("f:2: the point in '1.000' may mark")));
+    EXPECT_THAT(
+        [] { FaultSchedule::Parse("time_ms;action;target\n1.000;crash;1\n2,5;crash;2\n", "f"); },
+        ThrowsMessage<InputError>(HasSubstr("f:2: the point in '1.000' may mark")));
     EXPECT_THROW(FaultSchedule().Crash(Seconds(-1), 0), InputError);
 }
 

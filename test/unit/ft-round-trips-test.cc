@@ -22,6 +22,7 @@ TEST(RoundTrips, ReadsTheWaysInWhichAMatrixIsSaved)
           "a b c\na 0 11ms 0.021s\nb 11 0 30\nc 21 30 0\n",
           "a b c\nc 21 30 0\nb 11 0 30\na 0 11 21\n",
           ",S\u00c3O,b,c,Remarks\nsa\u0303o,-,11,21,ok\nb,NA,-,30,\nc,-,-,-,new\n",
+          "RTT (min),a,b,c\na,0,11,21\nb,11,0,30\nc,21,30,0\n",
           "a,b,c,\n0,11,21,a\n11,0,30,b\n21,30,0,c\n",
           ",site,a,b,c\n0,a,0,11,21\n1,b,11,0,30\n2,c,21,30,0\n",
           "RTT (us)\ta\tb\tc\na\t\t11 000\t21 000,0\nb\t\t\t30000\nc\n",

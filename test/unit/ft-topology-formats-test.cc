@@ -59,7 +59,7 @@ TEST(EdgeList, ReadsNumberedLinksAsPeopleSaveThem)
                              "My network,\n,\n0,1\n1,2\n",
                              "my net\n0 1\n1 2\n",
                              "Links from Paris to Bonn\nu v\n0 1\n1 2\n",
-                             "Author,Ada\nVersion,2\n\n0,1\n1,2\n",
+                             "Topology,2024\n\n0,1\n1,2\n",
                              "Von;Nach\n0;1\n1;2\n",
                              "Links from A to B, 2024\nFROM\tTO\n0\t1\n1\t2\n",
                              "0.000e+00 1.000e+00\n1.000e+00 2.000e+00\n",
@@ -86,6 +86,30 @@ TEST(EdgeList, ReadsNamedLinksAsPeopleSaveThem)
         EXPECT_EQ(ListLinks(text), "3: New York-S\u00e3o Paulo S\u00e3o Paulo-Bonn") << text;
     }
     EXPECT_EQ(ListLinks("a b\nA b\n"), "3: a-b b-A");
+}
+
+TEST(EdgeList, LosesNoLinkThatLooksLikeSomethingElse)
+{
+    for (const auto& [text, links] : std::map<std::string, std::string>{
+             {"node_0 node_1\nnode_1 node_2\nnode_2 node_3\n",
+              "4: node_0-node_1 node_1-node_2 node_2-node_3"},
+             {"NodeA NodeB\nNodeB NodeC\n", "3: NodeA-NodeB NodeB-NodeC"},
+             {"source a\na target\nsource target\n", "3: source-a source-target a-target"},
+             {"source,target\nsource,a\n", "2: source-a"},
+             {"a,b,delay\na,c,2\n", "2: a-c@2"},
+             {"gw 1\ngw 2\n# ring\n\n1 2\n", "3: gw-1 gw-2 1-2"},
+             {"Paris,FR Bonn,DE\nParis,FR Rome,IT\n", "3: Paris,FR-Bonn,DE Paris,FR-Rome,IT"},
+             {"Lyon,+FR Bonn,+DE 2\nBonn,+DE Rome 3\nRome Nice,FR 3\n",
+              "4: Lyon,+FR-Bonn,+DE Bonn,+DE-Rome Rome-Nice,FR"},
+             {"New York,Boston\nNew York,Denver\n", "3: New York-Boston New York-Denver"},
+             {"source,target\n1.100.200,1100200\n1100200,10.100.100.200:80\n",
+              "3: 1.100.200-1100200 1100200-10.100.100.200:80"},
+             {"1 2\n2 1.000\n", "3: 1-2 2-1.000"},
+             {"dQw4x dqw4X\ndqw4X abcde\n", "3: dQw4x-dqw4X dqw4X-abcde"},
+             {"source,target,latency (min),delay\na,b,1,2\n", "2: a-b@2"}})
+    {
+        EXPECT_EQ(ListLinks(text), links) << text;
+    }
 }
 
 TEST(EdgeList, TakesUnitsFromItsHeader)
@@ -132,6 +156,9 @@ TEST(TopologyFormats, NameTheLineAndTheCause)
          {std::pair("1 2\n3\n", "t:2: '3' is not the two ends"),
           std::pair("1 2\n2 3\n3 4 5\n", "t:3: '3 4 5' has 3 columns"),
           std::pair("net 1\n1 2\n2 3\n", "t:1: 'net 1' may be a link or a title"),
+          std::pair("Author,Ada\nVersion,2\n\n0,1\n1,2\n", "t:1: 'Author,Ada' may be a link or"),
+          std::pair("Bonn BONN\n", "t:1: 'Bonn' and 'BONN' may be one node or two"),
+          std::pair("from;to;length (m)\n1;2;1.250.000\n2;3;750.000\n", "t:3: the point in"),
           std::pair("#DIV/0!,1\n1,2\n", "t:1: '#DIV/0!' is a spreadsheet's error"),
           std::pair("0,1\n,2,3\n", "t:2: ',2,3' is not the two ends"),
           std::pair("source,delay\na,2\n", "t:1: the header names only one end"),
