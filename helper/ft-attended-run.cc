@@ -108,6 +108,11 @@ RunInSlices(const Time& duration, const std::function<void()>& atPause)
         EventId pause =
             Simulator::Schedule(ToTime(step), static_cast<void (*)()>(&Simulator::Stop));
         Ranks::RunSimulator();
+        const auto stops = Ranks::Share(Concat(TrueNow().count(), ' ', pause.IsExpired()));
+        if (std::adjacent_find(stops.begin(), stops.end(), std::not_equal_to()) != stops.end())
+        {
+            Refuse("Simulator::Stop must be called on every rank, for the same time");
+        }
         if (!pause.IsExpired())
         {
             pause.Cancel();

@@ -136,14 +136,14 @@ ConsensusMonitor::GetTraffic() const
 }
 
 std::vector<uint64_t>
-ConsensusMonitor::FindVoters() const
+ConsensusMonitor::FindHosts(const std::function<bool(const ConsensusApplication&)>& test) const
 {
-    std::vector<uint64_t> voters;
+    std::vector<uint64_t> found;
     for (const auto& application : m_applications)
     {
-        voters.push_back(application->IsVoter() ? 1 : 0);
+        found.push_back(Ranks::Runs(*application->GetNode()) && test(*application) ? 1 : 0);
     }
-    return Ranks::Sum(voters);
+    return Ranks::Sum(found);
 }
 
 std::string
@@ -184,7 +184,7 @@ std::string
 ConsensusMonitor::ExplainLostMajority(uint64_t instance) const
 {
     uint32_t up = 0;
-    const std::vector<uint64_t> votes = FindVoters();
+    const std::vector<uint64_t> votes = FindHosts(&ConsensusApplication::IsVoter);
     const auto voters = std::accumulate(votes.begin(), votes.end(), uint64_t{0});
     for (const HostId host : m_hosts)
     {
@@ -215,7 +215,9 @@ ConsensusMonitor::ExplainDelay(const ConsensusChecker::Debt& debt, const Report&
 {
     Wan& wan = *m_federation->GetNetwork()->GetWan();
     const Roster& roster = m_federation->GetRoster();
-    const std::vector<uint64_t> voters = FindVoters();
+    const std::vector<uint64_t> voters = FindHosts(&ConsensusApplication::IsVoter);
+    const std::vector<uint64_t> paused =
+        FindHosts([](const auto& application) { return application.GetHost().IsPaused(); });
     const DomainId here = roster.GetDomain(debt.host);
     for (const HostId host : m_hosts)
     {
@@ -232,7 +234,7 @@ ConsensusMonitor::ExplainDelay(const ConsensusChecker::Debt& debt, const Report&
                           " and ",
                           there);
         }
-        if (m_federation->GetHost(host)->IsPaused())
+        if (paused[m_hosts.RankOf(host)] != 0)
         {
             return Concat("live hosts take steps, but host ", host, " is paused");
         }

@@ -45,8 +45,9 @@ class ConsensusMonitor
     void OnReceive(Nanos now, HostId sender, HostId receiver, std::string_view message);
     void OnCrash(Nanos now, HostId host, Incarnation ended, CrashCause cause);
 
-    /** For each host, 1 if it may vote. */
-    std::vector<uint64_t> FindVoters() const;
+    /** For each host, 1 if the rank that runs it finds a test true. */
+    std::vector<uint64_t> FindHosts(
+        const std::function<bool(const ConsensusApplication&)>& test) const;
     Property JudgeAgreement(const Report& report) const;
     Property JudgeTermination(const Report& report, uint64_t planned) const;
     std::string ExplainMistakes(const Report& report) const;
