@@ -128,6 +128,7 @@ ElectionScenario::AddElectionFlags()
                     ElectionRule::Create(text, 1);
                     m_plan.algorithm = Lower(text);
                 });
+    m_flags.Overrides("ns3::ft::Election::Algorithm");
     m_flags.Add("start", "clean or corrupt", "clean", [this](const std::string& text) {
         m_plan.corrupt = Lower(text) == "corrupt";
         if (!m_plan.corrupt && Lower(text) != "clean")
@@ -223,8 +224,15 @@ ElectionReport
 ElectionScenario::RunOnNetwork(const Graph& graph, const Preparation& prepare) const
 {
     ElectionHelper helper;
-    helper.Set("Algorithm", StringValue(m_plan.algorithm));
-    helper.SetAgent("StartCorrupt", BooleanValue(m_plan.corrupt));
+    // A flag's default must not undo a setting of the attribute itself.
+    if (m_plan.algorithm != DaemonElection().algorithm)
+    {
+        helper.Set("Algorithm", StringValue(m_plan.algorithm));
+    }
+    if (m_plan.corrupt)
+    {
+        helper.SetAgent("StartCorrupt", BooleanValue(true));
+    }
     if (m_plan.maxNodes > 0)
     {
         helper.Set("MaxNodes", UintegerValue(m_plan.maxNodes));

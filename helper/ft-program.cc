@@ -100,6 +100,12 @@ Flags::Add(const std::string& name,
 }
 
 void
+Flags::Overrides(const std::string& attribute)
+{
+    m_flags.back().overrides = attribute;
+}
+
+void
 Flags::AddSwitch(const std::string& name, const std::string& help, bool& value)
 {
     Add(name, help, "false", [&value](const std::string& text) {
@@ -127,6 +133,7 @@ Flags::AddAttribute(const std::string& name, const std::string& help, const std:
         }
     });
     m_flags.back().attribute = attribute;
+    Overrides(attribute);
     m_flags.back().isSwitch = dynamic_cast<const BooleanValue*>(
                                   PeekPointer(FindAttribute(attribute).initialValue)) != nullptr;
 }
@@ -194,6 +201,16 @@ Flags::Parse(const std::vector<std::string>& arguments)
     }
     for (const Flag& flag : m_flags)
     {
+        const auto twin = m_others.find("--" + flag.overrides);
+        if (flag.given && twin != m_others.end() && twin->second != flag.text)
+        {
+            Refuse(Describe(flag.name),
+                   " and ",
+                   twin->first,
+                   '=',
+                   twin->second,
+                   " set the same thing; give one of them");
+        }
         if (flag.given || (!flag.text.empty() && flag.attribute.empty()))
         {
             At(Describe(flag.name), [&] { flag.handler(flag.text); });

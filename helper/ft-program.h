@@ -41,6 +41,8 @@ class Flags
              const std::string& help,
              const std::string& byDefault,
              Handler handler);
+    /** Says that the last flag takes the place of an attribute, so that both cannot be given. */
+    void Overrides(const std::string& attribute);
     /** Adds a flag that is false unless it is given. */
     void AddSwitch(const std::string& name, const std::string& help, bool& value);
     /** Adds a short name for an attribute's default. Shares may be written as percentages. */
@@ -64,6 +66,7 @@ class Flags
     {
         Handler handler;
         std::string attribute{};
+        std::string overrides{};
         bool isSwitch = false;
         bool given = false;
     };

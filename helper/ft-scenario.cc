@@ -109,6 +109,7 @@ Scenario::AddNetworkFlags()
                 SetDefaultChecked("ns3::ft::FederatedNetwork::Channel", StringValue(text));
             }
         });
+    m_flags.Overrides("ns3::ft::FederatedNetwork::Channel");
     m_flags.AddAttribute("channelLoss",
                          "chance that a host misses a frame on the dedicated channel",
                          "ns3::ft::FederatedNetwork::DedicatedLoss");
@@ -152,6 +153,7 @@ Scenario::AddFaultFlags()
                     m_helper.SetChurn("TimeToFailure", ExponentialWithMean(text));
                     m_churns = true;
                 });
+    m_flags.Overrides("ns3::ft::Churn::TimeToFailure");
     m_flags.Add("mttr",
                 "churn: its mean time to repair; without it none recovers",
                 "",
@@ -162,6 +164,7 @@ Scenario::AddFaultFlags()
                     }
                     m_helper.SetChurn("TimeToRepair", ExponentialWithMean(text));
                 });
+    m_flags.Overrides("ns3::ft::Churn::TimeToRepair");
 }
 
 Time

@@ -17,6 +17,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 from ._extension import core
 from .child import Child, Handler
 from .errors import InputError, unknown
+from .graphs import NodeNumber
 from .inputs import TABLES, Inputs, Store, name_lines, row_places, to_arguments
 from .results import Result
 from .traces import Event, Listener, find_source, known_sources
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
     import pandas as pd  # type: ignore[import]
 
 _ANSWER = "the callback's faults"
+_NODES = ("node", "leader", "parent")
 
 
 class Run(Result):
@@ -115,7 +117,7 @@ class Experiment:
         with tempfile.TemporaryDirectory() as folder:
             store = Store(Path(folder))
             try:
-                return Inputs(self.program, options, store).numbers.find(node)
+                return NodeNumber(Inputs(self.program, options, store).numbers.find(node))
             except InputError as error:
                 raise InputError(store.explain(str(error))) from None
 
@@ -147,7 +149,10 @@ class Experiment:
 
             def handler(fields: list[Any]) -> bytes | None:
                 nonlocal last_answer
-                faults = listener.callback(Event(**dict(zip(names, fields, strict=True))))
+                event = dict(zip(names, fields, strict=True))
+                if listener.reacts:
+                    event |= {k: NodeNumber(event[k]) for k in _NODES if event.get(k) is not None}
+                faults = listener.callback(Event(**event))
                 if not listener.reacts:
                     return None
                 try:

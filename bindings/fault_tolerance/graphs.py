@@ -80,6 +80,10 @@ def _is_whole(text: str) -> bool:
     return text.isascii() and text.isdigit() and len(text) <= 20 and str(int(text)) == text
 
 
+class NodeNumber(int):
+    """A node's number in events, which a row never takes for a name."""
+
+
 class NodeNumbers:
     """The numbers that faults and events have for a topology's nodes, by id or by label."""
 

@@ -13,7 +13,7 @@ from typing import Any
 from . import faults
 from ._extension import core
 from .errors import InputError
-from .graphs import NodeNumbers, is_graph, is_number, to_graphml
+from .graphs import NodeNumber, NodeNumbers, is_graph, is_number, to_graphml
 from .values import is_frame, to_csv, to_rows, to_text
 
 TABLES = {
@@ -86,14 +86,16 @@ class Inputs:
         self._election = program == core.Program.ELECTION
         self._program = program
         self.texts: dict[str, str] = {}
-        # Tables come last, because they may name the topology's nodes.
-        for name in sorted(options, key=lambda name: name in TABLES):
+        # What may name the topology's nodes comes last.
+        for name in sorted(options, key=lambda name: name in {*TABLES, "domain"}):
             try:
                 self.texts[name] = self._convert(name, options[name])
             except InputError as error:
                 raise InputError(f"{name}: {store.explain(str(error))}") from None
 
     def _convert(self, name: str, value: Any) -> str:
+        if name == "domain":
+            return to_text(self._number(value))
         if name not in FILE_OPTIONS or isinstance(value, str | bytes | os.PathLike):
             return to_text(value)
         if name in TABLES:
@@ -128,6 +130,8 @@ class Inputs:
     def _number(self, node: object) -> object:
         if node is None or node == "" or node != node:
             return None
+        if isinstance(node, NodeNumber):
+            return node
         # A graph's own numeric names go first, whatever their order.
         by_name = is_graph(self._options.get("topology")) and self.numbers.has_numeric_ids
         return node if is_number(node) and not by_name else self.numbers.find(node)

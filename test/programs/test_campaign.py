@@ -71,6 +71,22 @@ def test_the_table_has_students_intervals_of_the_single_runs(tmp_path):
     assert list(pd.read_csv(tmp_path / "runs.csv")[DETECTION]) == list(campaign.runs[DETECTION])
 
 
+def test_one_metric_as_rows_and_as_a_figure(tmp_path):
+    vary = {"heartbeat": ["50ms", "200ms"], "wan_loss": [0.1, 0]}
+    campaign = sweep(small(), vary, seeds=2, out=tmp_path)
+    rows = campaign.of(DETECTION)
+    assert list(rows.heartbeat) == ["50ms", "50ms", "200ms", "200ms"]
+    axes = campaign.plot(DETECTION, x="wan_loss").axes[0]
+    assert axes.get_legend_handles_labels()[1] == ["heartbeat 50ms", "heartbeat 200ms"]
+    line = axes.containers[1][0]
+    assert list(line.get_xdata()) == [0, 0.1]
+    assert list(line.get_ydata()) == pytest.approx([rows["mean"][3] / 1e6, rows["mean"][2] / 1e6])
+    ticks = campaign.plot(DETECTION).axes[0].get_xticklabels()
+    assert [tick.get_text() for tick in ticks] == vary["heartbeat"]
+    with pytest.raises(ft.InputError, match=DETECTION):
+        campaign.of(DETECTION[:-3])
+
+
 def test_points_labels_and_own_metrics(tmp_path):
     graphs = {"=path": nx.path_graph(9), "star": nx.star_graph(8), "again": nx.star_graph(8)}
     campaign = sweep(

@@ -191,6 +191,23 @@ def test_a_reaction_crashes_the_first_host_that_decides():
     ]
 
 
+def test_a_number_from_the_package_is_never_taken_for_a_name():
+    election = ft.Election(nx.Graph([(0, "x"), ("x", 1), (1, "y")]))
+    by_number = election.run(faults=[(1, "crash", election.number_of("x"))])
+    reacted = election.react("Standing", lambda e: [(0, "crash", e.node)] if e.node == 1 else None)
+    for result in by_number, reacted.run():
+        assert list(result.events.query("event == 'crash'").node) == [1]
+    consensus = ft.Consensus(nx.cycle_graph([1, 2, 3]), hosts=2, domain=1, duration=2).run()
+    assert set(consensus.events.query("event == 'decide'").node) == {0, 1}
+
+
+def test_an_attribute_is_never_overridden_in_silence():
+    with pytest.raises(ft.InputError, match="set the same thing"):
+        small(wan_loss=0).set("Wan::Loss", 0.9).run()
+    result = ft.Election("ring:4").set("Election::Algorithm", "doubling").run()
+    assert "Algorithm doubling" in str(result)
+
+
 def test_a_reaction_deposes_a_leader():
     def depose(event):
         return [(0, "crash", 3)] if (event.node, event.leader) == (1, 3) else None

@@ -11,7 +11,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ..errors import InputError
+from ..errors import InputError, unknown
 from .plan import Point
 
 if TYPE_CHECKING:
@@ -64,6 +64,22 @@ class Campaign:
     def table(self) -> pd.DataFrame:
         """A row for each point and metric, with Student's interval for the mean over n runs."""
         return _frame(self.estimates, [*self.parameters, *_ESTIMATE])
+
+    def of(self, metric: str) -> pd.DataFrame:
+        """The table's rows for one metric."""
+        if metric not in self._metrics:
+            raise unknown("metric", metric, self._metrics)
+        rows = self.table[self.table["metric"] == metric]
+        return rows.drop(columns="metric").reset_index(drop=True)
+
+    def plot(self, metric: str, x: str | None = None) -> Any:
+        """A matplotlib Figure of one metric against a varied option, by default the first."""
+        from .plot import plot
+
+        x = next(iter(self.parameters), "") if x is None else x
+        if x not in self.parameters:
+            raise unknown("varied option", x, self.parameters)
+        return plot(self.of(metric), metric, x, [name for name in self.parameters if name != x])
 
     @cached_property
     def runs(self) -> pd.DataFrame:
