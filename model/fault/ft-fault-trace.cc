@@ -2,6 +2,7 @@
 
 #include "ft-fault-trace.h"
 
+#include "ns3/ft-cells.h"
 #include "ns3/ft-error.h"
 #include "ns3/ft-text.h"
 #include "ns3/ft-time.h"
@@ -36,7 +37,7 @@ std::string
 GetField(const Json& event, const char* name)
 {
     const auto field = event.find(name);
-    if (field == event.end() || !(field->is_string() || field->is_number()))
+    if (field == event.end() || !(field->is_string() || field->is_number()) || *field == "")
     {
         Refuse("there is no ", name);
     }
@@ -54,7 +55,7 @@ ReadEvent(const Json& event, std::size_t number)
     const std::string days = GetField(event, "event_time");
     return {At("event_time", [&] { return ParseTime(days, DAY); }),
             Lower(type) == "fault_end",
-            GetField(event, "node_id"),
+            FoldName(GetField(event, "node_id")),
             number};
 }
 

@@ -32,7 +32,7 @@ class FaultTrace
      */
     static FaultTrace Parse(std::string_view text, const std::string& fileName);
 
-    /** The ids of the servers that fail, sorted. */
+    /** The ids of the servers that fail, in lower case and sorted. */
     const std::vector<std::string>& GetServers() const;
     /** In order of their start. Faults of one server that overlap or touch are one outage. */
     const std::vector<Outage>& GetOutages() const;

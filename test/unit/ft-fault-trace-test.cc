@@ -29,7 +29,7 @@ TEST(FaultTrace, DoesNotDependOnTheOrderOfEvents)
 {
     std::vector<std::string> events = {Event("b", 1, "start"),
                                        Event("b", 2, "start"),
-                                       Event("b", 3, "end"),
+                                       Event("B ", 3, "END"),
                                        Event("b", 4, "end"),
                                        Event("a", 2, "start"),
                                        Event("a", 2, "end")};
