@@ -17,6 +17,7 @@ Comments just above a block mark it, as `.. MARK` in the manual and `<!-- MARK -
 
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -29,7 +30,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any
 
-from docutils import nodes  # type: ignore[import]
+from docutils import nodes
 from markdown_it import MarkdownIt
 from sphinx.application import Sphinx
 
@@ -174,9 +175,9 @@ def run_cpp(code: str, project: Path, build: Path, folder: Path, log: IO[str]) -
         # An untouched file is not built again.
         if not (project / path).exists() or (project / path).read_text() != text:
             (project / path).write_text(text)
+    settings = ["-GNinja", f"-Dfault-tolerance_DIR={build}", "-DCMAKE_CXX_COMPILER_LAUNCHER=ccache"]
     commands = [
-        ["cmake", "-S", f"{project}", "-B", f"{project}/build", "-GNinja"]
-        + [f"-Dfault-tolerance_DIR={build}", "-DCMAKE_CXX_COMPILER_LAUNCHER=ccache"],
+        ["cmake", "-S", f"{project}", "-B", f"{project}/build", *settings],
         ["ninja", "-C", f"{project}/build"],
         [*TIME_LIMIT, f"{project}/build/snippet"],
     ]
@@ -190,6 +191,8 @@ def copy_repository(folder: Path, build: Path) -> None:
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(ROOT / name, folder / name)
     (folder / "build").symlink_to(build)
+    # What ./run configures in the shared folder must not point at a copy that will be gone.
+    (folder / "run").write_text(f'#!/bin/sh\nexec {shlex.quote(str(ROOT / "run"))} "$@"\n')
 
 
 def check_page(page: str, blocks: list[Block], build: Path) -> bool:
@@ -244,7 +247,7 @@ def main() -> int:
     if not (build / "fault-tolerance-config.cmake").exists():
         sys.exit(f"error: {build} is not a build folder; ./run makes one")
     subprocess.run(["ninja", "--quiet", "-C", build, "fault-tolerance"], check=True)
-    os.environ.pop("FT_BUILD", None)
+    os.environ["FT_BUILD"] = str(build)
     with tempfile.TemporaryDirectory() as scratch:
         pages = {"README.md": read_readme(), **read_manual(Path(scratch))}
     chosen = sys.argv[2:] or [page for page in pages if pages[page]]
