@@ -1,0 +1,71 @@
+# SPDX-License-Identifier: GPL-2.0-only
+"""The rival detectors: against their closed forms, and against the hierarchical one."""
+
+import math
+from typing import Any
+
+import pandas as pd  # type: ignore[import]
+from experiment import Entry, Experiment, find
+
+GEANT = (
+    'ft-compare --topology="$FT_DATA"/topology-zoo/Geant2012.graphml --channel=bus --wanLoss=1% '
+    "--congestion=1% --equalBytes"
+)
+STUDIES = {
+    "gossip": "--duration=150s --detectors=hierarchical,swim",
+    "less-gossip": "--duration=150s --noConsensus --ns3::ft::SwimDetector::RetransmitMultiplier=2 "
+    "--detectors=hierarchical,swim@SuspicionMultiplier=0.25/0.5",
+    "broadcast": "--duration=400s --noConsensus --broadcast "
+    "--detectors=hierarchical,timeout,chen,chen-sync,phi,phi@AcceptablePause,cassandra",
+    "unicast": "--duration=1800s --noConsensus --seeds=1 --detectors=hierarchical,timeout,chen",
+}
+
+
+def chen(experiment: Experiment) -> None:
+    rows = find(
+        r"^margin (.*), loss (.*), delay (.*), for (.*): T_MR (.*) for (.*), T_M (.*) for (.*)$",
+        experiment.suite("ft-rivals", 1),
+    )
+    header = ["margin", "loss", "delay", "simulated", "T_MR", "closed form", "T_M", "closed form"]
+    experiment.table("chen", header, rows)
+
+
+def show_time(seconds: float, interval: float = math.nan) -> str:
+    if math.isnan(seconds):
+        return ""
+    scale, unit, decimals = (1000, "ms", 0) if seconds < 1 else (1, "s", 1)
+    spread = "" if math.isnan(interval) else f" ± {interval * scale:.{decimals}f}"
+    return f"{seconds * scale:.{decimals}f}{spread} {unit}"
+
+
+def geant(experiment: Experiment) -> None:
+    detection: list[list[object]] = []
+    consensus = []
+    for study, flags in STUDIES.items():
+        experiment.run(f"{GEANT} {flags} --out={study}")
+        points = pd.read_csv(experiment.work / study / "compare.csv").fillna({"setting": ""})
+        best: list[Any] = list(points[points["best"]].itertuples())
+        for point in best:
+            detection.append(
+                [
+                    study,
+                    point.detector,
+                    show_time(point.period_s),
+                    point.setting.replace("=", " "),
+                    show_time(point.detection_s, point.detection_s_ci95),
+                    f"{point.detection_s / best[0].detection_s:.0f}",
+                    f"{point.mistakes} / {point.undetected}",
+                    f"{point.bytes_per_second / 1000:.0f}",
+                ]
+            )
+            if decided := show_time(point.consensus_s, point.consensus_s_ci95):
+                dedicated = point.dedicated_bytes_per_second / point.bytes_per_second
+                consensus.append([point.detector, decided, f"{dedicated:.1%}"])
+    header = ["study", "detector", "period", "best setting", "mean T_D", "ratio"]
+    experiment.table("detection", [*header, "mistakes / undetected", "kB/s"], detection)
+    experiment.table("consensus", ["detector", "consensus", "bytes on a second channel"], consensus)
+    for study in ("gossip", "broadcast"):
+        experiment.figure_of_report(study, study, "tradeoff")
+
+
+ENTRIES = {"chen": Entry(chen, quick=True), "geant": Entry(geant, needs_data=True)}
