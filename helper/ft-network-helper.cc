@@ -159,6 +159,7 @@ std::vector<uint32_t>
 SpreadOverRanks(const Graph& graph, const std::vector<uint32_t>& hosts, const ChannelPlan& channels)
 {
     std::vector<uint64_t> receptions;
+    receptions.reserve(hosts.size());
     for (const uint64_t size : hosts)
     {
         receptions.push_back(size * size);
