@@ -191,14 +191,16 @@ void
 FederationCore::CompareWithLeader(const NewsFrame& frame, Nanos now)
 {
     // A leader that took over without the view may lack an incarnation that this host believes up,
-    // and only a leader can ask after it. The hosts take turns to tell it; the first spares the
-    // rest.
+    // and only a leader can ask after it. It may also count its verdicts on a domain from below
+    // this host's, which would then hide them. The hosts take turns to tell it; the first spares
+    // the rest.
     if (frame.snapshot && frame.part == 0)
     {
         m_correctionTime = NEVER;
-        for (const auto& [host, status] : m_view.GetEntries(m_roster.GetAllHosts()))
+        for (const auto& [host, status] : m_view.GetEntries(GetKeys()))
         {
-            if (!status.crashed && !m_home.Contains(host))
+            const bool isVerdict = !m_roster.GetAllHosts().Contains(host);
+            if (isVerdict || (!status.crashed && !m_home.Contains(host)))
             {
                 m_beyondSnapshot.insert(host);
             }

@@ -174,6 +174,43 @@ TEST_F(FederationCoreTest, SplitsALongReport)
     EXPECT_EQ(core.Poll(1ms).datagrams.at(0).message.entries.size(), 199 - WanMessage::MAX_ENTRIES);
 }
 
+TEST_F(FederationCoreTest, ALeaderWithoutTheViewLearnsHowFarTheVerdictsHaveCounted)
+{
+    policy.partitionable = true;
+    const HostId key = GetReachabilityKey(roster, DomainId(1));
+    // Host 1 has heard from an earlier leader that domain 1 was unreachable, and came back.
+    FederationCore follower = Start(1, 1);
+    follower.OnFrame({HostId(0), false, false, 0, {{key, {1, false}}}}, 0s);
+    FederationCore leader = Start(0, 1);
+    for (uint32_t host = 1; host < 8; ++host)
+    {
+        leader.OnPeerUpdate({{{HostId(host), {1, false}}}, true, true}, 0s);
+    }
+    leader.OnAdmitted(0s);
+    ASSERT_TRUE(leader.IsActive());
+
+    // Domain 1 now stays silent.
+    bool suspected = false;
+    for (Nanos now = 0s; now < 10s; now += 10ms)
+    {
+        for (const auto& [sender, listener] : {std::pair(&leader, &follower), {&follower, &leader}})
+        {
+            const auto output = sender->Poll(now);
+            if (output.frame)
+            {
+                listener->OnFrame(*output.frame, now);
+                sender->OnFrameAired(now);
+            }
+            for (const Change& change :
+                 sender == &follower ? output.changes : std::vector<Change>())
+            {
+                suspected = change.entry.host == 8 ? change.entry.status.crashed : suspected;
+            }
+        }
+    }
+    EXPECT_TRUE(suspected);
+}
+
 TEST(FederationTree, BoundsTheFanOut)
 {
     const FederationTree tree(1000, 4);
