@@ -36,12 +36,13 @@ struct Event
 std::string
 GetField(const Json& event, const char* name)
 {
-    const auto field = event.find(name);
-    if (field == event.end() || !(field->is_string() || field->is_number()) || *field == "")
+    const Json field = event.value(name, Json());
+    std::string text = field.is_string() ? field.get<std::string>() : field.dump();
+    if (text.empty() || !(field.is_string() || field.is_number()))
     {
         Refuse("there is no ", name);
     }
-    return field->is_string() ? field->get<std::string>() : field->dump();
+    return text;
 }
 
 Event
