@@ -208,7 +208,7 @@ const std::string ROCKETFUEL =
 const std::vector<std::string> EDGE_LISTS = {
     "# SNAP\n5\t7\r\n7\t9 # c\n",
     "5 7 {}\n7.0 9e+00 {'weight': 2}\n",
-    "My net,\nAuthor,Ada\n,\nu,v\n0,1\n1,2\n",
+    "My net,\n,\nu,v\n0,1\n1,2\n",
     "New York;S\u00e3o Paulo;1,5\n\"S\u00c3O PAULO\";Bonn;2\n",
     "A,+CA1 B,+WA2 2.5\nB,+WA2 C 1\n",
     "Links from A to B\nTarget;Delay (ms);Source;length_m\nb;3,5;a\nc;NA;b;1.000,5\n"};
