@@ -3,6 +3,7 @@
 #include "ft-attended-run.h"
 
 #include "ns3/ft-error.h"
+#include "ns3/ft-huge-pages.h"
 #include "ns3/ft-ranks.h"
 #include "ns3/ft-text.h"
 #include "ns3/ft-time.h"
@@ -119,6 +120,7 @@ RunInSlices(const Time& duration, const std::function<void()>& atPause)
             return true;
         }
         atPause();
+        PreferHugePages();
         const bool slow = WallClock::now() - start > 100ms;
         const auto votes = Ranks::Sum({Attendant::CarryOn(describe) ? 0U : 1U, slow ? 1U : 0U});
         if (votes[0] > 0)

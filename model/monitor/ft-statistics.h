@@ -35,7 +35,7 @@ struct Statistics
 class Distribution
 {
   public:
-    static constexpr std::size_t EXACT_SAMPLES = 1 << 20;
+    static constexpr std::size_t EXACT_SAMPLES = 1 << 17;
 
     void Add(Nanos sample);
     Statistics Summarize() const;

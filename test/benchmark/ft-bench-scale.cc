@@ -77,8 +77,10 @@ main(int argc, char* argv[])
         flags.Parse(argc, argv);
 
         PrintRow(std::cout, "", WithOverheads({"run s", "us/host", "KiB/host"}));
+        // The small one runs before and after the large, since a machine's speed wanders.
+        const uint32_t tenth = largest / 10;
         for (const auto& [domains, seconds] :
-             {std::pair(largest / 10, 10), std::pair(largest / 10, 100), std::pair(largest, 10)})
+             {std::pair(tenth, 10), {largest, 10}, {tenth, 10}, {tenth, 100}})
         {
             const Cost cost = MeasureOnce(
                 {"the federation", [size = domains, length = seconds](Stopwatch& watch) {
@@ -86,7 +88,7 @@ main(int argc, char* argv[])
                  }});
             Print(" hosts", domains * HOSTS, seconds, cost);
         }
-        for (const int seconds : {1000, 10'000})
+        for (const int seconds : {300, 3000})
         {
             Print(" with churn", 16 * HOSTS, seconds, MeasureOnce({"churn", [=](Stopwatch& watch) {
                                                                        RunChurn(Seconds(seconds),
