@@ -29,6 +29,7 @@ RUNS = [
 ]
 CAMPAIGN = ["federation", "--mttf=300s", "--mttr=2s", "--vary", "wanLoss", "0", "0.1", "0.2", "0.3"]
 SEEDS = 20
+CAMPAIGN_REPEATS = 5
 
 
 def processor_seconds() -> float:
@@ -82,15 +83,19 @@ def compare_campaigns(folder: Path) -> None:
         sys.exit("a campaign on two cores needs two cores")
     command = [sys.executable, "-m", "fault_tolerance.campaign", *CAMPAIGN, f"--seeds={SEEDS}"]
     print(f"The whole command: campaign {' '.join(command[3:])}")
-    walls = []
-    for count in 1, 2:
-        os.sched_setaffinity(0, cores[:count])
-        wall, processor = measure(partial(execute, *command, "--quiet", f"--out={folder}/{count}"))
-        print(f"on {count} of the cores: {wall:5.1f} s, and {processor:5.1f} s of CPU", flush=True)
-        walls.append(wall)
-    if (folder / "1/table.csv").read_bytes() != (folder / "2/table.csv").read_bytes():
-        sys.exit("the tables differ")
-    print(f"two cores are {walls[0] / walls[1]:.2f} times as fast")
+    speed_ups = []
+    for turn in range(CAMPAIGN_REPEATS):
+        walls, tables = [], set()
+        for count in 1, 2:
+            os.sched_setaffinity(0, cores[:count])
+            out = folder / f"{turn}-{count}"
+            walls.append(measure(partial(execute, *command, "--quiet", f"--out={out}"))[0])
+            tables.add((out / "table.csv").read_bytes())
+        if len(tables) != 1:
+            sys.exit("the tables differ")
+        print(f"{walls[0]:5.1f} s on one core, {walls[1]:5.1f} s on two", flush=True)
+        speed_ups.append(walls[0] / walls[1])
+    print(f"two cores are {statistics.median(speed_ups):.2f} times as fast, by the median")
 
 
 if __name__ == "__main__":
