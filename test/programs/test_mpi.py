@@ -162,7 +162,9 @@ def test_an_error_on_any_rank_ends_all(tmp_path, flag, cause):
 @needs_mpi
 def test_an_interrupted_run_is_written(tmp_path):
     flags = ["--duration=100d", "--out=out"]
-    with subprocess.Popen(command(2, "ft-federation", *flags), cwd=tmp_path) as mpirun:
+    # On a busy machine, mpirun's own second before it kills is too short to write in.
+    patient = os.environ | {"OMPI_MCA_odls_base_sigkill_timeout": "10"}
+    with subprocess.Popen(command(2, "ft-federation", *flags), cwd=tmp_path, env=patient) as mpirun:
         while mpirun.poll() is None and not (tmp_path / "out/.unfinished/events.csv").exists():
             time.sleep(0.1)
         time.sleep(1)
