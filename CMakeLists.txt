@@ -7,13 +7,12 @@ if(NOT COMMAND build_lib)
   project(fault-tolerance CXX)
 endif()
 
-# sources.txt is the one list of files, which wscript reads too.
 set(ft_dir ${CMAKE_CURRENT_SOURCE_DIR})
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS sources.txt VERSION)
-file(STRINGS sources.txt ft_sources REGEX "^(model|helper)/.*\\.cc$")
-file(STRINGS sources.txt ft_headers REGEX "^(model|helper)/.*\\.h$")
-file(STRINGS sources.txt ft_suites REGEX "^test/suites/.*\\.cc$")
-file(STRINGS sources.txt ft_examples REGEX "^examples/.*\\.cc$")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS VERSION)
+file(GLOB_RECURSE ft_sources RELATIVE ${ft_dir} CONFIGURE_DEPENDS model/*.cc helper/*.cc)
+file(GLOB_RECURSE ft_headers RELATIVE ${ft_dir} CONFIGURE_DEPENDS model/*.h helper/*.h)
+file(GLOB ft_suites RELATIVE ${ft_dir} CONFIGURE_DEPENDS test/suites/*.cc)
+file(GLOB ft_examples RELATIVE ${ft_dir} CONFIGURE_DEPENDS examples/*.cc)
 file(STRINGS VERSION ft_version)
 
 find_package(Boost 1.74 REQUIRED CONFIG)

@@ -2,7 +2,7 @@
 """Builds the module with waf, in ns-3.35. Configure with --cxx-standard=-std=c++17."""
 
 import os
-import re
+from pathlib import Path
 from typing import Any
 
 MODULES = [
@@ -26,13 +26,13 @@ def configure(conf: Any) -> None:
 
 
 def build(bld: Any) -> None:
-    listed = bld.path.find_node("sources.txt").read().splitlines()
+    root = Path(bld.path.abspath())
 
-    def files(pattern: str) -> list[str]:
-        return [name for name in listed if re.fullmatch(pattern, name)]
+    def files(*patterns: str) -> list[str]:
+        return sorted(str(path.relative_to(root)) for glob in patterns for path in root.glob(glob))
 
     module = bld.create_ns3_module("fault-tolerance", MODULES)
-    module.source = files(r"(model|helper)/.*\.cc")
+    module.source = files("model/**/*.cc", "helper/**/*.cc")
     module.use.extend(["FT_XML", "FT_ICU"])
     module.env.append_value(
         "DEFINES",
@@ -42,14 +42,14 @@ def build(bld: Any) -> None:
         ],
     )
 
-    bld.create_ns3_module_test_library("fault-tolerance").source = files(r"test/suites/.*\.cc")
+    bld.create_ns3_module_test_library("fault-tolerance").source = files("test/suites/*.cc")
 
     headers = bld(features="ns3header")
     headers.module = "fault-tolerance"
-    headers.source = files(r"(model|helper)/.*\.h")
+    headers.source = files("model/**/*.h", "helper/**/*.h")
 
     if bld.env["ENABLE_EXAMPLES"]:
-        for source in files(r"examples/.*\.cc"):
+        for source in files("examples/*.cc"):
             name = os.path.splitext(os.path.basename(source))[0]
             program = bld.create_ns3_program(name, ["fault-tolerance"])
             program.source = source
