@@ -16,7 +16,7 @@ main(int argc, char* argv[])
             "Runs consensus on a federation's failure detector, and checks both.\n"
             "Exit status: 0 if all held, 1 for bad input, 2 if a promised property failed.");
         Scenario scenario(flags);
-        ConsensusScenario consensus(flags, scenario);
+        ConsensusScenario consensus(flags);
         ParseAndJoinRanks(flags, argc, argv);
 
         const auto federation = scenario.Build();

@@ -9,7 +9,7 @@
 #include "ns3/ft-program.h"
 #include "ns3/ft-text.h"
 #include "ns3/ft-time.h"
-#include "ns3/ft-topology.h"
+#include "ns3/ft-topology-flags.h"
 #include "ns3/string.h"
 
 #include <iostream>
@@ -22,7 +22,6 @@ main(int argc, char* argv[])
 {
     return RunProgram([&] {
         std::optional<FaultTrace> trace;
-        std::optional<Graph> graph;
         uint32_t hostsPerDomain = 0;
         Time day;
         std::string out;
@@ -35,9 +34,7 @@ main(int argc, char* argv[])
         flags.Add("day", "simulated time for each day of the trace", "1s", [&](const auto& text) {
             day = ToTime(ParseTime(text));
         });
-        flags.Add("topology", "a topology file or a generator", "grid:4x5", [&](const auto& text) {
-            graph = LoadTopology(text, FederatedNetwork::MAX_DOMAINS);
-        });
+        TopologyFlags topology(flags, "grid:4x5", FederatedNetwork::MAX_DOMAINS);
         flags.Add("hosts", "hosts in each domain", "20", [&](const auto& text) {
             hostsPerDomain = ParseCount(text, 1, FederatedNetwork::MAX_DOMAIN_HOSTS);
         });
@@ -54,7 +51,8 @@ main(int argc, char* argv[])
         // Ten more seconds let the last fault be judged.
         const Time duration = At("--day", [&] { return trace->GetEnd(day); }) + Seconds(10);
 
-        const auto federation = FederationHelper().Install(networks.Build(*graph, hostsPerDomain));
+        const auto federation =
+            FederationHelper().Install(networks.Build(topology.GetGraph(), hostsPerDomain));
         federation->AssignStreams(0);
         federation->Inject(trace->ToSchedule(federation->GetRoster().GetAllHosts().size, day));
         federation->Note(flags.GetSettings());

@@ -14,12 +14,12 @@
 namespace ns3::ft
 {
 
-ConsensusScenario::ConsensusScenario(Flags& flags, Scenario& scenario)
+ConsensusScenario::ConsensusScenario(Flags& flags)
     : m_flags(flags)
 {
     AddAlgorithmFlags();
     AddWorkloadFlags();
-    AddDelayFlags(scenario);
+    AddDelayFlags();
 }
 
 void
@@ -81,15 +81,8 @@ ConsensusScenario::AddWorkloadFlags()
 }
 
 void
-ConsensusScenario::AddDelayFlags(Scenario& scenario)
+ConsensusScenario::AddDelayFlags()
 {
-    m_flags.Add("rtt",
-                "a CSV matrix of round trips in ms, in place of --topology: a domain for each site",
-                "",
-                [this, &scenario](const std::string& text) {
-                    m_roundTrips = RoundTrips::Load(text);
-                    scenario.SetGraph(m_roundTrips->GetMesh());
-                });
     m_flags.Add("slowHosts",
                 "hosts whose consensus datagrams wait, both in and out, such as 0:10ms,5:2ms",
                 "",
@@ -129,10 +122,6 @@ Ptr<ConsensusGroup>
 ConsensusScenario::Install(Ptr<Federation> federation) const
 {
     const FederatedNetwork& network = *federation->GetNetwork();
-    if (m_roundTrips)
-    {
-        SetLinkDelays(network, *m_roundTrips);
-    }
     for (const Slowdown& link : m_slowLinks)
     {
         At(m_flags.Describe("slowLinks"),

@@ -4,7 +4,6 @@
 #define FT_CONSENSUS_SCENARIO_H
 
 #include "ns3/ft-consensus-helper.h"
-#include "ns3/ft-round-trips.h"
 #include "ns3/ft-scenario.h"
 
 namespace ns3::ft
@@ -14,8 +13,8 @@ namespace ns3::ft
 class ConsensusScenario
 {
   public:
-    /** Adds the flags. All three objects must live until Install. */
-    ConsensusScenario(Flags& flags, Scenario& scenario);
+    /** Adds the flags. Both objects must live until Install. */
+    explicit ConsensusScenario(Flags& flags);
 
     /** Slows what is to be slow, and installs consensus with its workload. */
     Ptr<ConsensusGroup> Install(Ptr<Federation> federation) const;
@@ -32,7 +31,7 @@ class ConsensusScenario
     static std::vector<Slowdown> ParseSlowdowns(const std::string& text, bool ofLinks);
     void AddAlgorithmFlags();
     void AddWorkloadFlags();
-    void AddDelayFlags(Scenario& scenario);
+    void AddDelayFlags();
 
     Flags& m_flags;
     ConsensusHelper m_helper;
@@ -40,7 +39,6 @@ class ConsensusScenario
     bool m_adaptive = false;
     bool m_allowWeakDetector = false;
     std::optional<uint32_t> m_domain;
-    std::optional<RoundTrips> m_roundTrips;
     std::vector<Slowdown> m_slowHosts;
     std::vector<Slowdown> m_slowLinks;
     std::string m_mistakes;

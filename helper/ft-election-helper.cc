@@ -42,6 +42,7 @@ ElectionHelper::BuildNetwork(const Graph& graph)
                MAX_LINKS,
                " links for packets; a daemon takes more");
     }
+    graph.CheckDefaultDelays();
     const ChannelPlan plan = CreateObject<FederatedNetwork>()->GetChannelPlan();
     const auto wan = CreateObject<Wan>();
     Simulator::ScheduleDestroy(&Object::Dispose, Ptr<Object>(wan));
@@ -78,8 +79,9 @@ ElectionHelper::Install(const Graph& graph, double loss) const
     const Ptr<Wan> wan = BuildNetwork(graph);
     for (const Edge& edge : graph.GetEdges())
     {
-        wan->SetLinkLoss(edge.a, edge.b, loss);
-        wan->SetLinkLoss(edge.b, edge.a, loss);
+        const double either = loss + (1 - loss) * edge.loss;
+        wan->SetLinkLoss(edge.a, edge.b, either);
+        wan->SetLinkLoss(edge.b, edge.a, either);
     }
     const auto election = Install(graph.GetName(), wan, GetElectionIds(graph), ListDevices(*wan));
     election->m_vertices = graph.GetVertices();

@@ -7,7 +7,6 @@
 #include "ns3/ft-error.h"
 #include "ns3/ft-table.h"
 #include "ns3/ft-text.h"
-#include "ns3/ft-topology.h"
 #include "ns3/string.h"
 #include "ns3/uinteger.h"
 
@@ -93,7 +92,8 @@ LoadValues(const std::string& path)
 } // namespace
 
 ElectionScenario::ElectionScenario(Flags& flags)
-    : m_flags(flags)
+    : m_flags(flags),
+      m_topology(flags, "random:32")
 {
     AddElectionFlags();
     AddModelFlags();
@@ -117,10 +117,6 @@ ElectionScenario::ElectionScenario(Flags& flags)
 void
 ElectionScenario::AddElectionFlags()
 {
-    m_flags.Add("topology",
-                "a topology file, or line:N, ring:N, star:N, grid:RxC, tree:N, random:N",
-                "random:32",
-                [this](const std::string& text) { m_graph = LoadTopology(text); });
     m_flags.Add("algorithm",
                 "guards, doubling, or printed for the guards with the paper's errors",
                 "guards",
@@ -141,7 +137,7 @@ ElectionScenario::AddElectionFlags()
                 "",
                 [this](const std::string& text) {
                     m_plan.maxNodes = ChooseMaxNodes(ParseCount(text, 1, ElectionRule::MAX_NODES),
-                                                     m_graph.value().GetVertices().size());
+                                                     m_topology.GetGraph().GetVertices().size());
                 });
     m_flags.Add("faults",
                 "fault schedule, a CSV file that names nodes by id",
@@ -217,7 +213,8 @@ ElectionScenario::Run(const Preparation& prepare)
         Refuse("there are no agents, and so no trace sources, under --daemon");
     }
     m_plan.notes = m_flags.GetSettings();
-    return m_underDaemon ? m_plan.Run(m_graph.value()) : RunOnNetwork(m_graph.value(), prepare);
+    const Graph& graph = m_topology.GetGraph();
+    return m_underDaemon ? m_plan.Run(graph) : RunOnNetwork(graph, prepare);
 }
 
 ElectionReport

@@ -5,6 +5,7 @@
 
 #include "ns3/ft-daemon-election.h"
 #include "ns3/ft-program.h"
+#include "ns3/ft-topology-flags.h"
 
 namespace ns3::ft
 {
@@ -31,7 +32,7 @@ class ElectionScenario
     ElectionReport RunOnNetwork(const Graph& graph, const Preparation& prepare) const;
 
     Flags& m_flags;
-    std::optional<Graph> m_graph;
+    TopologyFlags m_topology;
     DaemonElection m_plan;
     bool m_underDaemon = false;
     double m_loss = 0;

@@ -68,7 +68,7 @@ OrderByNearness(const Wan& wan, uint32_t domains)
         for (const uint32_t index : wan.GetLinksAt(here))
         {
             const Wan::Link& link = wan.GetLinks()[index];
-            next.emplace_back(link.delay, link.ends[0] + link.ends[1] - here);
+            next.emplace_back(link.GetDelay(), link.ends[0] + link.ends[1] - here);
         }
         std::sort(next.rbegin(), next.rend());
         std::transform(next.begin(), next.end(), std::back_inserter(ahead), [](auto hop) {

@@ -25,16 +25,4 @@ SetLinkDelay(const FederatedNetwork& network, uint32_t a, uint32_t b, const Time
     }
 }
 
-void
-SetLinkDelays(const FederatedNetwork& network, const RoundTrips& trips)
-{
-    for (uint32_t b = 0; b < trips.GetSize(); ++b)
-    {
-        for (uint32_t a = 0; a < b; ++a)
-        {
-            SetLinkDelay(network, a, b, ToTime(trips.GetDelay(a, b)));
-        }
-    }
-}
-
 } // namespace ns3::ft

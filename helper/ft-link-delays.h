@@ -4,16 +4,12 @@
 #define FT_LINK_DELAYS_H
 
 #include "ns3/ft-federated-network.h"
-#include "ns3/ft-round-trips.h"
 
 namespace ns3::ft
 {
 
 /** Sets the delay of the WAN link between two domains. The routes do not notice, and stay. */
 void SetLinkDelay(const FederatedNetwork& network, uint32_t a, uint32_t b, const Time& oneWay);
-
-/** Gives each link of a network that was built from RoundTrips::GetMesh its own delay. */
-void SetLinkDelays(const FederatedNetwork& network, const RoundTrips& trips);
 
 } // namespace ns3::ft
 

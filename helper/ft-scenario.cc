@@ -7,7 +7,6 @@
 #include "ns3/ft-network-helper.h"
 #include "ns3/ft-rival-names.h"
 #include "ns3/ft-text.h"
-#include "ns3/ft-topology.h"
 #include "ns3/pointer.h"
 #include "ns3/string.h"
 
@@ -37,7 +36,8 @@ ExponentialWithMean(const std::string& text)
 } // namespace
 
 Scenario::Scenario(Flags& flags)
-    : m_flags(flags)
+    : m_flags(flags),
+      m_topology(flags, "ring:6", FederatedNetwork::MAX_DOMAINS)
 {
     AddNetworkFlags();
     AddDetectorFlags();
@@ -58,13 +58,6 @@ Scenario::Scenario(Flags& flags)
 void
 Scenario::AddNetworkFlags()
 {
-    m_flags.Add("topology",
-                "a topology file, or line:N, ring:N, star:N, grid:RxC, tree:N, random:N",
-                "ring:6",
-                [this](const std::string& text) {
-                    m_graph = LoadTopology(text, FederatedNetwork::MAX_DOMAINS);
-                });
-    m_flags.AddSwitch("largest", "take the largest piece of a topology in pieces", m_largest);
     m_flags.Add("hosts",
                 "hosts in each domain, or a list with one number for each domain",
                 "8",
@@ -173,12 +166,6 @@ Scenario::GetDuration() const
     return m_duration;
 }
 
-void
-Scenario::SetGraph(Graph graph)
-{
-    m_graph = std::move(graph);
-}
-
 FederationHelper&
 Scenario::GetHelper()
 {
@@ -198,7 +185,7 @@ Scenario::Build() const
     {
         Refuse("--pcap: needs --out, the folder for the files");
     }
-    const Graph graph = m_largest ? m_graph.value().GetLargestPiece() : m_graph.value();
+    const Graph& graph = m_topology.GetGraph();
     ShareTimingWithRivals();
     m_helper.Check(graph);
     const auto network = At(m_flags.Describe("hosts"), [&] {

@@ -5,8 +5,7 @@
 
 #include "ns3/ft-federation-helper.h"
 #include "ns3/ft-program.h"
-
-#include <optional>
+#include "ns3/ft-topology-flags.h"
 
 namespace ns3::ft
 {
@@ -21,8 +20,6 @@ class Scenario
     /** Builds the federation from the parsed flags, with its faults and its result folder. */
     Ptr<Federation> Build() const;
     Time GetDuration() const;
-    /** Takes a graph in place of --topology; for the handler of a flag that is added later. */
-    void SetGraph(Graph graph);
     /** For a program that builds the scenario with several detectors. */
     FederationHelper& GetHelper();
     /** Gives the folder of --out to a program that writes its own results. Build then writes none.
@@ -35,8 +32,7 @@ class Scenario
     void AddFaultFlags();
 
     Flags& m_flags;
-    std::optional<Graph> m_graph;
-    bool m_largest = false;
+    TopologyFlags m_topology;
     std::vector<uint32_t> m_hosts;
     FederationHelper m_helper;
     FaultSchedule m_faults;

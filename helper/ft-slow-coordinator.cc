@@ -3,7 +3,6 @@
 #include "ft-slow-coordinator.h"
 
 #include "ns3/ft-federation-helper.h"
-#include "ns3/ft-link-delays.h"
 #include "ns3/ft-mistake-script.h"
 #include "ns3/ft-network-helper.h"
 #include "ns3/string.h"
@@ -26,17 +25,15 @@ constexpr Nanos START = MISTAKE_RECURRENCE;
 Ptr<FederatedNetwork>
 BuildNetwork(Nanos delay)
 {
-    RoundTrips trips("slow coordinator", {"p1", "p2", "p3"});
-    trips.SetDelay(0, 1, delay);
-    trips.SetDelay(0, 2, delay);
-    trips.SetDelay(1, 2, FAST_DELAY);
+    const Graph mesh(
+        "slow coordinator",
+        {{"0", "p1", {}}, {"1", "p2", {}}, {"2", "p3", {}}},
+        {{0, 1, delay, 0, 0, true}, {0, 2, delay, 0, 0, true}, {1, 2, FAST_DELAY, 0, 0, true}});
     NetworkHelper networks;
     networks.Set("LanRate", StringValue("100Gbps"));
     networks.Set("WanRate", StringValue("100Gbps"));
     networks.Set("LanDelay", TimeValue(Time()));
-    const auto network = networks.Build(trips.GetMesh(), 1);
-    SetLinkDelays(*network, trips);
-    return network;
+    return networks.Build(mesh, 1);
 }
 
 /** Ends the simulation when every host has decided an instance. */

@@ -32,7 +32,7 @@ struct Scenarios
         federation.emplace(flags);
         if (program == Program::CONSENSUS)
         {
-            consensus.emplace(flags, *federation);
+            consensus.emplace(flags);
         }
     }
 

@@ -55,8 +55,11 @@ DescribeWan(const Wan& wan, std::vector<Vertex> vertices)
     std::vector<Edge> edges;
     for (const Wan::Link& link : wan.GetLinks())
     {
-        edges.push_back(
-            {link.ends[0], link.ends[1], link.delay, GetBitRate(link.ports[0]->GetDevice())});
+        edges.push_back({link.ends[0],
+                         link.ends[1],
+                         link.GetDelay(),
+                         GetBitRate(link.ports[0]->GetDevice()),
+                         link.loss});
     }
     return {"", std::move(vertices), std::move(edges)};
 }
@@ -80,7 +83,7 @@ WriteTopology(const std::string& folder, const Graph& graph, const std::vector<u
     }
     vertices.Close();
 
-    CsvFile links(folder + "/links.csv", "a,b,delay_ns,bits_per_second");
+    CsvFile links(folder + "/links.csv", "a,b,delay_ns,bits_per_second,loss");
     for (const Edge& edge : graph.GetEdges())
     {
         if (edge.b >= count)
@@ -90,7 +93,8 @@ WriteTopology(const std::string& folder, const Graph& graph, const std::vector<u
         links.WriteRow(number(edge.a),
                        number(edge.b),
                        edge.delay,
-                       edge.bitsPerSecond > 0 ? std::optional(edge.bitsPerSecond) : std::nullopt);
+                       edge.bitsPerSecond > 0 ? std::optional(edge.bitsPerSecond) : std::nullopt,
+                       edge.loss);
     }
     links.Close();
 }

@@ -183,14 +183,12 @@ ScenarioExpectations::MeasureRoundTrip(DomainId from, DomainId to) const
     for (const uint32_t index : *route)
     {
         const Wan::Link& link = wan.GetLinks()[index];
-        // The channel knows best: its delay may have been changed since the routes were made.
-        TimeValue delay;
-        link.ports[0]->GetDevice()->GetChannel()->GetAttributeFailSafe("Delay", delay);
+        const Nanos delay = link.GetDelay();
         for (const Ptr<Port>& port : link.ports)
         {
             const uint64_t rate = std::max<uint64_t>(GetBitRate(port->GetDevice()), 1);
             const Nanos frame = Scale(1s, 8 * bytes / static_cast<double>(rate));
-            trip.time = std::min(trip.time + ToNanos(delay.Get()) +
+            trip.time = std::min(trip.time + delay +
                                      Scale(std::max(frame, load.GetBurstTime(rate)), QUEUE_FRAMES),
                                  LONGEST_TIME);
             trip.chance *= (1 - port->GetLoss()) * (1 - load.GetLoad() / QUEUE_FRAMES);

@@ -105,7 +105,8 @@ MakeChannel(const NetDeviceContainer& /*ends*/)
 Time
 ChannelPlan::GetDelay(const Edge& edge) const
 {
-    return std::max(edge.delay ? ToTime(*edge.delay) : wanDelay, leastWanDelay);
+    return std::max(edge.delay ? ToTime(*edge.delay) : wanDelay,
+                    edge.measured ? Time() : leastWanDelay);
 }
 
 NetDeviceContainer
@@ -132,7 +133,9 @@ ConnectByLine(Wan& wan, const Edge& edge, const ChannelPlan& plan)
     {
         DynamicCast<PointToPointNetDevice>(ends.Get(end))->Attach(channel);
     }
-    wan.AddLink(edge.a, edge.b, ends.Get(0), ends.Get(1));
+    // No measured delay is this long, so the fewest hops win, and then the least delay.
+    const Nanos surcharge = std::chrono::hours(edge.measured ? 48 : 0);
+    wan.AddLink(edge.a, edge.b, ends.Get(0), ends.Get(1), edge.loss, surcharge);
     return ends;
 }
 

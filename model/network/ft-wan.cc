@@ -147,15 +147,31 @@ Wan::AddRouter(Ptr<Node> router)
     return m_sites.size() - 1;
 }
 
-void
-Wan::AddLink(uint32_t a, uint32_t b, Ptr<NetDevice> atA, Ptr<NetDevice> atB)
+Nanos
+Wan::Link::GetDelay() const
 {
     TimeValue delay;
-    atA->GetChannel()->GetAttributeFailSafe("Delay", delay);
+    ports[0]->GetDevice()->GetChannel()->GetAttributeFailSafe("Delay", delay);
+    return ToNanos(delay.Get());
+}
+
+void
+Wan::AddLink(uint32_t a,
+             uint32_t b,
+             Ptr<NetDevice> atA,
+             Ptr<NetDevice> atB,
+             double loss,
+             Nanos surcharge)
+{
     m_sites.at(a).links.push_back(m_links.size());
     m_sites.at(b).links.push_back(m_links.size());
-    m_links.push_back({{a, b}, {Port::Of(atA), Port::Of(atB)}, ToNanos(delay.Get())});
-    m_routes.AddLink(a, b, m_links.back().delay);
+    m_links.push_back({{a, b}, {Port::Of(atA), Port::Of(atB)}, loss});
+    m_routes.AddLink(a, b, m_links.back().GetDelay() + surcharge);
+    if (loss > 0)
+    {
+        SetLinkLoss(a, b, loss);
+        SetLinkLoss(b, a, loss);
+    }
     while (m_burstShare > 0 && m_bursts.size() < 2 * m_links.size())
     {
         m_bursts.emplace_back(m_burstShare, ToNanos(m_burstLength));

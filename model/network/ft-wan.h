@@ -34,15 +34,24 @@ class Wan : public Object
     {
         std::array<uint32_t, 2> ends{};
         std::array<Ptr<Port>, 2> ports;
-        Nanos delay{};
+        double loss = 0; //!< its own, before any fault
         bool cut = false;
+
+        /** The channel knows best: its delay may have been changed since the routes were made. */
+        Nanos GetDelay() const;
     };
 
     static TypeId GetTypeId();
 
     /** Adds the next vertex. The router may be null if it is unknown. */
     uint32_t AddRouter(Ptr<Node> router);
-    void AddLink(uint32_t a, uint32_t b, Ptr<NetDevice> atA, Ptr<NetDevice> atB);
+    /** Routes take the link to be longer than it is by the surcharge. */
+    void AddLink(uint32_t a,
+                 uint32_t b,
+                 Ptr<NetDevice> atA,
+                 Ptr<NetDevice> atB,
+                 double loss = 0,
+                 Nanos surcharge = {});
     /** Adds the links, and further routers, that two-ended channels join to the known routers. */
     void Discover();
     int64_t AssignStreams(int64_t stream);

@@ -8,13 +8,18 @@
 
 #include <algorithm>
 #include <tuple>
+#include <utility>
 
 namespace ns3::ft
 {
 
-Graph::Graph(std::string name, std::vector<Vertex> vertices, std::vector<Edge> edges)
+Graph::Graph(std::string name,
+             std::vector<Vertex> vertices,
+             std::vector<Edge> edges,
+             GraphSource source)
     : m_name(std::move(name)),
-      m_vertices(std::move(vertices))
+      m_vertices(std::move(vertices)),
+      m_source(std::move(source))
 {
     if (m_vertices.empty())
     {
@@ -42,6 +47,7 @@ Graph::Graph(std::string name, std::vector<Vertex> vertices, std::vector<Edge> e
         {
             m_edges.back().bitsPerSecond =
                 std::max(m_edges.back().bitsPerSecond, edge.bitsPerSecond);
+            m_edges.back().loss = std::min(m_edges.back().loss, edge.loss);
         }
         else if (edge.a != edge.b)
         {
@@ -66,6 +72,43 @@ const std::vector<Edge>&
 Graph::GetEdges() const
 {
     return m_edges;
+}
+
+GraphSummary
+Graph::Summarize() const
+{
+    GraphSummary summary{m_name, m_source.format, m_vertices.size(), m_edges.size()};
+    for (const Edge& edge : m_edges)
+    {
+        summary.defaultDelays += edge.delay ? 0 : 1;
+        summary.defaultRates += edge.bitsPerSecond > 0 ? 0 : 1;
+    }
+    summary.unusedFields = m_source.unusedFields;
+    return summary;
+}
+
+void
+Graph::CheckDefaultDelays() const
+{
+    if (!m_source.question.empty() && Summarize().defaultDelays > 0)
+    {
+        Refuse(m_source.question);
+    }
+}
+
+std::ostream&
+operator<<(std::ostream& stream, const GraphSummary& summary)
+{
+    stream << "Topology " << summary.name << " (" << summary.format << "): " << summary.nodes
+           << (summary.nodes == 1 ? " node, " : " nodes, ") << summary.links
+           << (summary.links == 1 ? " link; " : " links; ") << summary.defaultDelays
+           << " with the default delay, " << summary.defaultRates << " with the default rate";
+    const char* joint = "; not used: ";
+    for (const std::string& field : summary.unusedFields)
+    {
+        stream << std::exchange(joint, ", ") << Quote(field);
+    }
+    return stream;
 }
 
 std::vector<uint32_t>
@@ -112,10 +155,12 @@ Graph::GetLargestPiece() const
     {
         if (position[edge.a] != UNREACHABLE)
         {
-            edges.push_back({position[edge.a], position[edge.b], edge.delay, edge.bitsPerSecond});
+            edges.push_back(edge);
+            edges.back().a = position[edge.a];
+            edges.back().b = position[edge.b];
         }
     }
-    return {m_name, std::move(vertices), std::move(edges)};
+    return {m_name, std::move(vertices), std::move(edges), m_source};
 }
 
 std::string

@@ -6,6 +6,7 @@
 #include "ns3/ft-nanos.h"
 
 #include <cstdint>
+#include <iosfwd>
 #include <optional>
 #include <string>
 #include <vector>
@@ -35,7 +36,34 @@ struct Edge
     uint32_t b = 0;
     std::optional<Nanos> delay{};
     uint64_t bitsPerSecond = 0; //!< 0 if unknown
+    double loss = 0;            //!< the chance that a frame is lost, in each direction
+    /** Whether traffic was measured to take this way, so that routes prefer it to any detour. */
+    bool measured = false;
 };
+
+/** What a reader has to say of a graph's file. */
+struct GraphSource
+{
+    std::string format = "given graph";
+    std::vector<std::string> unusedFields{};
+    /** If numbers in the file may be the delays that links lack, the message that asks. */
+    std::string question{};
+};
+
+/** What a run says of its topology. */
+struct GraphSummary
+{
+    std::string name;
+    std::string format;
+    std::size_t nodes = 0;
+    std::size_t links = 0;
+    std::size_t defaultDelays = 0; //!< how many links have no delay of their own
+    std::size_t defaultRates = 0;
+    std::vector<std::string> unusedFields{};
+};
+
+/** One line, without its end. */
+std::ostream& operator<<(std::ostream& stream, const GraphSummary& summary);
 
 /** A simple undirected graph: the plan of a network. */
 class Graph
@@ -46,13 +74,19 @@ class Graph
     /** What GetHopsFrom gives for a vertex in another piece. */
     static constexpr uint32_t UNREACHABLE = UINT32_MAX;
 
-    /** Drops self loops, and merges parallel links into one with the best delay and rate. */
-    Graph(std::string name, std::vector<Vertex> vertices, std::vector<Edge> edges);
+    /** Drops self loops, and merges parallel links into one with the best of each quantity. */
+    Graph(std::string name,
+          std::vector<Vertex> vertices,
+          std::vector<Edge> edges,
+          GraphSource source = {});
 
     const std::string& GetName() const;
     const std::vector<Vertex>& GetVertices() const;
     /** The links, sorted, each with its lower end first. */
     const std::vector<Edge>& GetEdges() const;
+    GraphSummary Summarize() const;
+    /** Throws an InputError if links lack a delay, and numbers in the file may be theirs. */
+    void CheckDefaultDelays() const;
 
     /** Breadth-first distances from one vertex to all. */
     std::vector<uint32_t> GetHopsFrom(uint32_t source) const;
@@ -67,6 +101,7 @@ class Graph
     std::string m_name;
     std::vector<Vertex> m_vertices;
     std::vector<Edge> m_edges;
+    GraphSource m_source;
 };
 
 } // namespace ns3::ft

@@ -85,8 +85,6 @@ RoundTrips::GetDelay(uint32_t a, uint32_t b) const
 Graph
 RoundTrips::GetMesh() const
 {
-    const Nanos longest =
-        m_delays.empty() ? 0ns : *std::max_element(m_delays.begin(), m_delays.end());
     std::vector<Vertex> vertices;
     std::vector<Edge> edges;
     for (uint32_t b = 0; b < GetSize(); ++b)
@@ -94,7 +92,7 @@ RoundTrips::GetMesh() const
         vertices.push_back({std::to_string(b), m_sites[b], std::nullopt});
         for (uint32_t a = 0; a < b; ++a)
         {
-            edges.push_back({a, b, longest});
+            edges.push_back({a, b, GetDelay(a, b), 0, 0, true});
         }
     }
     return {m_name, std::move(vertices), std::move(edges)};

@@ -127,7 +127,8 @@ def test_more_crashes_than_quorum_bears_are_named(run):
 @pytest.mark.parametrize("flag", ["--slowHosts=0:45ms", "--slowLinks=0-1:50ms", "--rtt=rtt.csv"])
 def test_slow_hosts_and_links_take_their_time(run, tmp_path, flag):
     (tmp_path / "rtt.csv").write_text(",here,there\nhere,1,98\nthere,102,1\n")
-    result = run("ft-consensus", "--topology=line:2", "--hosts=1", "--duration=2s", flag)
+    topology = [] if "--rtt" in flag else ["--topology=line:2"]
+    result = run("ft-consensus", *topology, "--hosts=1", "--duration=2s", flag)
     assert last_decision_ms(result) == pytest.approx(4 * 50, abs=0.5)
 
 

@@ -18,7 +18,7 @@ TEST(ResultTables, LeaveOutRoutersThatTakeNoPart)
     WriteTopology(path, graph, {7, 9});
     EXPECT_EQ(ReadTextFile(path + "/vertices.csv"),
               "vertex,id,label,latitude,longitude\n7,a,'=1,,\n9,b,,,\n");
-    EXPECT_EQ(ReadTextFile(path + "/links.csv"), "a,b,delay_ns,bits_per_second\n7,9,,\n");
+    EXPECT_EQ(ReadTextFile(path + "/links.csv"), "a,b,delay_ns,bits_per_second,loss\n7,9,,,0\n");
     std::filesystem::remove_all(path);
 }
 
