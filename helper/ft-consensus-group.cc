@@ -17,11 +17,10 @@ Workload::NameValue(HostId host, uint64_t instance)
 ConsensusGroup::ConsensusGroup(Ptr<Federation> federation,
                                HostRange hosts,
                                const std::vector<Ptr<ConsensusApplication>>& applications,
-                               Ptr<ConsensusAlgorithm> algorithm,
-                               DetectorClass detectorClass)
+                               Ptr<ConsensusAlgorithm> algorithm)
     : m_hosts(hosts),
       m_applications(applications),
-      m_monitor(federation, hosts, applications, algorithm, detectorClass)
+      m_monitor(federation, hosts, applications, algorithm)
 {
 }
 

@@ -34,8 +34,7 @@ class ConsensusGroup : public SimpleRefCount<ConsensusGroup>
     ConsensusGroup(Ptr<Federation> federation,
                    HostRange hosts,
                    const std::vector<Ptr<ConsensusApplication>>& applications,
-                   Ptr<ConsensusAlgorithm> algorithm,
-                   DetectorClass detectorClass);
+                   Ptr<ConsensusAlgorithm> algorithm);
 
     /** Has every host propose a value of its own for each instance. Call it at most once. */
     void Propose(Workload workload);

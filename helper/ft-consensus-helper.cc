@@ -73,11 +73,7 @@ ConsensusHelper::InstallOn(Ptr<Federation> federation, HostRange hosts, bool loc
         applications.back()->Configure(algorithm, detectorOf(host), hosts);
         federation->GetNetwork()->GetHosts().Get(host)->AddApplication(applications.back());
     }
-    const auto group = Create<ConsensusGroup>(federation,
-                                              hosts,
-                                              applications,
-                                              algorithm,
-                                              detectorOf(hosts.first)->GetClass());
+    const auto group = Create<ConsensusGroup>(federation, hosts, applications, algorithm);
     // This also keeps the group alive for as long as the simulation.
     federation->AddReporter(
         [group](Report& report) { group->m_monitor.AddTo(report, group->m_workload.instances); });

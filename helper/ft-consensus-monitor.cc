@@ -16,21 +16,23 @@ using namespace std::chrono_literals;
 ConsensusMonitor::ConsensusMonitor(Ptr<Federation> federation,
                                    HostRange hosts,
                                    std::vector<Ptr<ConsensusApplication>> applications,
-                                   Ptr<ConsensusAlgorithm> algorithm,
-                                   DetectorClass detectorClass)
+                                   Ptr<ConsensusAlgorithm> algorithm)
     : m_federation(federation),
       m_hosts(hosts),
       m_applications(std::move(applications)),
       m_algorithm(algorithm),
       m_terms(algorithm->GetTerms(hosts.size)),
-      m_detectorClass(detectorClass),
+      m_detectorClass(m_applications.at(0)->GetDetector()->GetClass()),
       m_checker(hosts, federation->GetGroundTruth()),
-      m_recorder(m_applications.at(0)->GetRecordedInstance(), algorithm)
+      m_recorder(m_applications.at(0)->GetRecordedInstance(), algorithm),
+      m_ledger(federation->GetGroundTruth())
 {
     using Self = ConsensusMonitor;
     Journal& journal = federation->GetJournal();
     const auto onCrash = journal.Route(this, &Self::OnCrash);
     const auto onPropose = journal.Route(this, &Self::OnPropose);
+    const auto onSuspect = journal.Route(&m_ledger, &MistakeLedger::OnSuspect);
+    const auto onSkip = journal.Route(&m_ledger, &MistakeLedger::OnSkip);
     const auto onSend = journal.Route(this, &Self::OnSend);
     const auto onReceive = journal.Route(this, &Self::OnReceive);
     const auto onDecide = ToCallback<Callback<void, HostId, const Decision&>>(
@@ -51,6 +53,11 @@ ConsensusMonitor::ConsensusMonitor(Ptr<Federation> federation,
             application->TraceConnectWithoutContext("Send", onSend);
             application->TraceConnectWithoutContext("Receive", onReceive);
             application->GetHost().TraceConnectWithoutContext("Crash", onCrash);
+            if (m_terms.needsPerfectDetector)
+            {
+                application->GetDetector()->TraceConnectWithoutContext("Suspect", onSuspect);
+                application->TraceConnectWithoutContext("Skip", onSkip);
+            }
         }
     }
 }
@@ -75,7 +82,17 @@ ConsensusMonitor::OnDecide(Nanos now,
 {
     m_lastProgress = now;
     m_recorder.OnReached(instance + 1);
+    const bool wasSafe = !m_checker.GetUnsafeInstance();
+    const bool hadAgreed = !m_checker.GetDisagreement();
     m_checker.OnDecide(host, instance, value, rounds, m_lastProgress);
+    if (wasSafe && m_checker.GetUnsafeInstance() && instance > 0 && m_recorder.GetInstance() == 0)
+    {
+        m_recorder.TurnTo(instance, m_checker.GetTimes(instance).start);
+    }
+    if (hadAgreed && m_checker.GetDisagreement())
+    {
+        ExplainDisagreement();
+    }
     if (EventLog* log = m_federation->GetEventLog())
     {
         log->Write(m_lastProgress, host, "decide", instance, ShowValue(value));
@@ -122,7 +139,7 @@ ConsensusMonitor::GetChecker() const
 LinkTraffic
 ConsensusMonitor::GetTraffic() const
 {
-    std::vector<uint64_t> sums(4);
+    std::vector<uint64_t> sums(5);
     for (const auto& application : m_applications)
     {
         const LinkTraffic& sent = application->GetLinks().GetTraffic();
@@ -130,9 +147,10 @@ ConsensusMonitor::GetTraffic() const
         sums[1] += sent.datagrams;
         sums[2] += sent.repeats;
         sums[3] += sent.bytes;
+        sums[4] += sent.overflows;
     }
     sums = Ranks::Sum(sums);
-    return {sums[0], sums[1], sums[2], sums[3]};
+    return {sums[0], sums[1], sums[2], sums[3], sums[4]};
 }
 
 std::vector<uint64_t>
@@ -155,6 +173,23 @@ ConsensusMonitor::ExplainMistakes(const Report& report) const
                : "";
 }
 
+void
+ConsensusMonitor::ExplainDisagreement()
+{
+    const auto& disagreement = m_checker.GetDisagreement().value();
+    m_cause = m_ledger.FindCause(disagreement);
+    // The slots that readmit hosts come before the instance's first proposal, and count with it.
+    const uint64_t instance = disagreement.instance;
+    const InstanceTimes last = instance > 0 ? m_checker.GetTimes(instance - 1) : InstanceTimes();
+    const Nanos since = last.first == NEVER ? Nanos(0) : last.start + last.first;
+    for (const HostId host : m_hosts)
+    {
+        const std::vector<Nanos>& crashes = m_federation->GetGroundTruth().GetCrashes(host);
+        m_crashesInDisagreement +=
+            crashes.end() - std::lower_bound(crashes.begin(), crashes.end(), since);
+    }
+}
+
 Property
 ConsensusMonitor::JudgeAgreement(const Report& report) const
 {
@@ -164,31 +199,65 @@ ConsensusMonitor::JudgeAgreement(const Report& report) const
     {
         return agreement;
     }
-    std::size_t crashes = 0;
-    for (const HostId host : m_hosts)
+    if (m_cause)
     {
-        crashes += m_federation->GetGroundTruth().GetCrashes(host).size();
+        const std::string mistake = Concat("at ",
+                                           FormatInstant(m_cause->suspected),
+                                           " host ",
+                                           m_cause->observer,
+                                           " suspected host ",
+                                           m_cause->subject,
+                                           ", which was up");
+        agreement.witness += Concat("; ",
+                                    mistake,
+                                    ", and at ",
+                                    FormatInstant(m_cause->acted),
+                                    " it went on without it");
+        agreement.brokenAssumption = "the detector makes no mistakes, but " + mistake;
     }
-    agreement.brokenAssumption = ExplainMistakes(report);
-    if (agreement.brokenAssumption.empty() && crashes > m_terms.crashesBorne)
+    else if (m_crashesInDisagreement > m_terms.crashesBorne &&
+             m_terms.crashesBorne + 1 < m_hosts.size)
     {
         agreement.brokenAssumption = Concat("the algorithm bears ",
                                             CountOf(m_terms.crashesBorne, "crash", "crashes"),
-                                            ", but the run had ",
-                                            crashes);
+                                            " in an instance, but this one had ",
+                                            m_crashesInDisagreement);
+    }
+    else
+    {
+        agreement.brokenAssumption = ExplainMistakes(report);
     }
     return agreement;
 }
 
-std::string
-ConsensusMonitor::ExplainLostMajority(uint64_t instance) const
+uint64_t
+ConsensusMonitor::CountVoters() const
 {
-    uint32_t up = 0;
-    const std::vector<uint64_t> votes = FindHosts(&ConsensusApplication::IsVoter);
-    const auto voters = std::accumulate(votes.begin(), votes.end(), uint64_t{0});
+    const GroundTruth& truth = m_federation->GetGroundTruth();
+    std::vector<uint64_t> counted;
     for (const HostId host : m_hosts)
     {
-        if (m_checker.HasDecided(host, instance))
+        const auto counts = [&](const Ptr<ConsensusApplication>& application) {
+            return application->CountsAsVoter(host, truth.GetCrashes(host).size());
+        };
+        const bool votes =
+            truth.IsUp(host) && std::any_of(m_applications.begin(), m_applications.end(), counts);
+        counted.push_back(votes ? 1 : 0);
+    }
+    counted = Ranks::Sum(counted);
+    return counted.size() - std::count(counted.begin(), counted.end(), 0);
+}
+
+std::string
+ConsensusMonitor::ExplainLostVoters(const ConsensusChecker::Debt& debt) const
+{
+    const uint64_t voters = CountVoters();
+    const bool votes = FindHosts(&ConsensusApplication::IsVoter)[m_hosts.RankOf(debt.host)] != 0;
+    uint32_t up = 0;
+    for (const HostId host : m_hosts)
+    {
+        // A voter needs nobody else to learn what a live host has decided.
+        if (votes && m_checker.HasDecided(host, debt.instance))
         {
             return "";
         }
@@ -208,6 +277,42 @@ ConsensusMonitor::ExplainLostMajority(uint64_t instance) const
                                        " more restarted, and may not vote until "
                                        "a decision readmits them)")
                               : "");
+}
+
+std::string
+ConsensusMonitor::ExplainGap(const Report& report) const
+{
+    if (GetTraffic().overflows > 0)
+    {
+        return "a live host is not suspected for longer than the Backlog of its links lasts";
+    }
+    // The links drop what they hold for a host that a perfect detector reports.
+    return m_detectorClass == DetectorClass::PERFECT || m_terms.needsPerfectDetector
+               ? ExplainMistakes(report)
+               : "";
+}
+
+std::string
+ConsensusMonitor::ExplainDetector(const Report& report) const
+{
+    const Property& completeness = report.GetProperty("strong_completeness");
+    if (completeness.verdict == Verdict::FAILED)
+    {
+        return "every crash is detected, but " + completeness.witness;
+    }
+    // A dead domain cannot answer for an incarnation that only the links have met.
+    const Roster& roster = m_federation->GetRoster();
+    const bool asksDomains = m_federation->GetDomainDetector(m_hosts.first) &&
+                             m_detectorClass == DetectorClass::PERFECT &&
+                             m_hosts.size == roster.GetAllHosts().size;
+    for (DomainId domain; asksDomains && domain < roster.GetDomainCount(); ++domain)
+    {
+        if (!m_federation->GetGroundTruth().IsAnyUp(roster.GetHosts(domain)))
+        {
+            return Concat("each domain keeps a live host, but domain ", domain, " has none");
+        }
+    }
+    return ExplainGap(report);
 }
 
 std::string
@@ -255,10 +360,7 @@ ConsensusMonitor::ExplainDelay(const ConsensusChecker::Debt& debt, const Report&
                           " loses all");
         }
     }
-    const Property& completeness = report.GetProperty("strong_completeness");
-    return completeness.verdict != Verdict::HELD
-               ? "every crash is detected, but " + completeness.witness
-               : ExplainMistakes(report);
+    return ExplainDetector(report);
 }
 
 Nanos
@@ -294,10 +396,15 @@ ConsensusMonitor::GetAllowance() const
 Property
 ConsensusMonitor::JudgeTermination(const Report& report, uint64_t planned) const
 {
-    Property termination{"termination"};
+    Property termination = m_checker.GetContinuity();
     termination.promised = m_terms.needsPerfectDetector
                                ? m_detectorClass == DetectorClass::PERFECT
                                : m_detectorClass != DetectorClass::UNRELIABLE;
+    if (termination.verdict == Verdict::FAILED)
+    {
+        termination.brokenAssumption = ExplainGap(report);
+        return termination;
+    }
     const auto debt = m_checker.FindDebt();
     if (!debt)
     {
@@ -309,18 +416,24 @@ ConsensusMonitor::JudgeTermination(const Report& report, uint64_t planned) const
         }
         return termination;
     }
-    termination.witness = Concat("host ",
-                                 debt->host,
-                                 " is up and has not decided instance ",
-                                 debt->instance,
-                                 ", proposed at ",
-                                 FormatInstant(m_checker.GetTimes(debt->instance).start));
+    const Nanos restarted = m_federation->GetGroundTruth().GetUpSince(debt->host);
+    termination.witness = debt->forgotten
+                              ? Concat("host ",
+                                       debt->host,
+                                       " decided instance ",
+                                       debt->instance,
+                                       " before its restart at ",
+                                       FormatInstant(restarted),
+                                       ", and has not learnt the decision again")
+                              : Concat("host ",
+                                       debt->host,
+                                       " is up and has not decided instance ",
+                                       debt->instance,
+                                       ", proposed at ",
+                                       FormatInstant(m_checker.GetTimes(debt->instance).start));
     // Without its voters an instance can end only on what is still on its way.
-    std::string cause =
-        debt->skipped
-            ? "a live host is not suspected for longer than the Backlog of its links lasts"
-            : ExplainLostMajority(debt->instance);
-    const bool hopeless = debt->skipped || (!cause.empty() && GetQuietTime() > 1s);
+    std::string cause = ExplainLostVoters(*debt);
+    const bool hopeless = !cause.empty() && GetQuietTime() > 1s;
     termination.verdict =
         hopeless || GetQuietTime() > GetAllowance() ? Verdict::FAILED : Verdict::UNDECIDED;
     termination.brokenAssumption =

@@ -7,6 +7,7 @@
 #include "ns3/ft-consensus-checker.h"
 #include "ns3/ft-federation.h"
 #include "ns3/ft-message-recorder.h"
+#include "ns3/ft-mistake-ledger.h"
 
 namespace ns3::ft
 {
@@ -22,8 +23,7 @@ class ConsensusMonitor
     ConsensusMonitor(Ptr<Federation> federation,
                      HostRange hosts,
                      std::vector<Ptr<ConsensusApplication>> applications,
-                     Ptr<ConsensusAlgorithm> algorithm,
-                     DetectorClass detectorClass);
+                     Ptr<ConsensusAlgorithm> algorithm);
     ConsensusMonitor(const ConsensusMonitor&) = delete;
     ConsensusMonitor& operator=(const ConsensusMonitor&) = delete;
 
@@ -48,10 +48,15 @@ class ConsensusMonitor
     /** For each host, 1 if the rank that runs it finds a test true. */
     std::vector<uint64_t> FindHosts(
         const std::function<bool(const ConsensusApplication&)>& test) const;
+    /** The hosts that are up, and that some live voter counts among the voters. */
+    uint64_t CountVoters() const;
+    void ExplainDisagreement();
     Property JudgeAgreement(const Report& report) const;
     Property JudgeTermination(const Report& report, uint64_t planned) const;
     std::string ExplainMistakes(const Report& report) const;
-    std::string ExplainLostMajority(uint64_t instance) const;
+    std::string ExplainGap(const Report& report) const;
+    std::string ExplainLostVoters(const ConsensusChecker::Debt& debt) const;
+    std::string ExplainDetector(const Report& report) const;
     std::string ExplainDelay(const ConsensusChecker::Debt& debt, const Report& report) const;
     Nanos GetQuietTime() const;
     Nanos GetAllowance() const;
@@ -65,6 +70,9 @@ class ConsensusMonitor
     DetectorClass m_detectorClass;
     ConsensusChecker m_checker;
     MessageRecorder m_recorder;
+    MistakeLedger m_ledger;
+    std::optional<MistakeLedger::Mistake> m_cause; //!< of the first disagreement
+    std::size_t m_crashesInDisagreement = 0;
     Nanos m_lastProgress{};
 };
 

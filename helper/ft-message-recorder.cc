@@ -26,42 +26,84 @@ MessageRecorder::OnMessage(Nanos now,
                            HostId receiver,
                            std::string_view message)
 {
-    if (m_reached < m_instance)
-    {
-        return;
-    }
     const auto heading = SequenceCore::ReadHeading(message);
-    if (!heading || (heading->isOutcome && heading->subject != m_instance))
+    if (!heading)
     {
         return;
     }
-    if (heading->slot > m_slot && m_reached == m_instance)
+    const auto& [slot, isOutcome, subject, round, stamp, value] = *heading;
+    m_recent.push_back({now, slot, subject, sender, receiver, round, received, isOutcome});
+    if (m_recent.size() > 2 * MOST_SIGHTINGS)
     {
-        m_slot = heading->slot;
+        m_recent.pop_front();
+    }
+    if (m_reached < m_instance || (isOutcome && subject != m_instance))
+    {
+        return;
+    }
+    if (slot > m_slot && m_reached == m_instance)
+    {
+        m_slot = slot;
         m_sightings.clear();
         m_truncated = false;
     }
-    if (heading->slot != m_slot)
+    Keep(m_recent.back());
+}
+
+void
+MessageRecorder::Keep(const Sighting& sighting)
+{
+    if (sighting.slot != m_slot)
     {
         return;
     }
-    m_truncated = m_sightings.size() == MOST_SIGHTINGS;
-    if (!m_truncated)
+    if (m_sightings.size() < MOST_SIGHTINGS)
     {
-        const bool decides = heading->isOutcome;
-        m_sightings.push_back({now,
-                               received,
-                               sender,
-                               receiver,
-                               decides ? "decision" : m_algorithm->NameKind(heading->subject),
-                               decides ? std::nullopt : std::optional(heading->round)});
+        m_sightings.push_back(sighting);
     }
+    else
+    {
+        m_truncated = true;
+    }
+}
+
+void
+MessageRecorder::TurnTo(uint64_t instance, Nanos start)
+{
+    // A host relays an outcome before it decides, so the last such relay names the slot.
+    const auto relay = std::find_if(m_recent.rbegin(), m_recent.rend(), [&](const auto& sighting) {
+        return sighting.isOutcome && sighting.subject == instance;
+    });
+    m_instance = instance;
+    m_slot = relay != m_recent.rend() ? relay->slot : UINT64_MAX;
+    m_sightings.clear();
+    m_truncated = m_recent.size() == 2 * MOST_SIGHTINGS && m_recent.front().time >= start;
+    for (const Sighting& sighting : m_recent)
+    {
+        Keep(sighting);
+    }
+}
+
+uint64_t
+MessageRecorder::GetInstance() const
+{
+    return m_instance;
 }
 
 void
 MessageRecorder::AddTo(Report& report) const
 {
-    report.messages = m_sightings;
+    report.messages.emplace();
+    for (const Sighting& seen : m_sightings)
+    {
+        report.messages->push_back(
+            {seen.time,
+             seen.received,
+             seen.sender,
+             seen.receiver,
+             seen.isOutcome ? "decision" : m_algorithm->NameKind(seen.subject),
+             seen.isOutcome ? std::nullopt : std::optional(seen.round)});
+    }
     report.facts.push_back({"/messages/instance", static_cast<int64_t>(m_instance)});
     report.facts.push_back({"/messages/truncated", m_truncated});
 }

@@ -7,6 +7,8 @@
 #include "ns3/ft-ids.h"
 #include "ns3/ft-report.h"
 
+#include <deque>
+
 namespace ns3::ft
 {
 
@@ -14,7 +16,8 @@ namespace ns3::ft
  * Keeps the sends and the receipts of one consensus instance, for messages.csv.
  *
  * Messages name a slot, not an instance. Each slot replaces the one before until the instance is
- * over; nobody sends for the next slot before that shows.
+ * over; nobody sends for the next slot before that shows. It also remembers the latest messages of
+ * any slot, so that it can turn to an instance that has just gone wrong.
  */
 class MessageRecorder
 {
@@ -31,14 +34,32 @@ class MessageRecorder
                    std::string_view message);
     /** Some host is known to have got as far as this instance. */
     void OnReached(uint64_t instance);
+    /** Keeps a recent instance, which began at that time, in place of the one so far. */
+    void TurnTo(uint64_t instance, Nanos start);
+    uint64_t GetInstance() const;
     void AddTo(Report& report) const;
 
   private:
+    struct Sighting
+    {
+        Nanos time;
+        uint64_t slot;
+        uint64_t subject; //!< an outcome's instance, or else the kind
+        HostId sender;
+        HostId receiver;
+        uint32_t round;
+        bool received;
+        bool isOutcome;
+    };
+
+    void Keep(const Sighting& sighting);
+
     uint64_t m_instance;
     Ptr<const ConsensusAlgorithm> m_algorithm;
     uint64_t m_reached = 0;
     uint64_t m_slot = 0;
-    std::vector<MessageSighting> m_sightings;
+    std::vector<Sighting> m_sightings;
+    std::deque<Sighting> m_recent;
     bool m_truncated = false;
 };
 

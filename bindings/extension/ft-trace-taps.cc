@@ -122,6 +122,9 @@ GetSignatures()
         {"ns3::ft::ConsensusApplication::StepCallback", Encode({"instance", "kind", "round"},
             +[](At, HostId, uint64_t instance, const ConsensusMessage& message) {
                 return Fields{instance, message.kind, message.round}; })},
+        {"ns3::ft::ConsensusApplication::SkipCallback", Encode({"instance", "voter", "incarnation"},
+            +[](At, HostId, uint64_t instance, HostId voter, Incarnation incarnation) {
+                return Fields{instance, uint32_t{voter}, incarnation}; })},
         {"ns3::ft::ConsensusApplication::MessageCallback",
             Encode({"sender", "receiver", "kind", "round"},
             +[](At, HostId sender, HostId receiver, std::string_view message) {

@@ -72,7 +72,8 @@ ConsensusApplication::GetTypeId()
                           MakeUintegerAccessor(&Self::m_backlog),
                           MakeUintegerChecker<uint32_t>(16))
             .AddAttribute("RecordedInstance",
-                          "The instance whose messages go into messages.csv.",
+                          "The instance whose messages go into messages.csv. With 0, the first "
+                          "instance that breaks a safety property takes its place.",
                           UintegerValue(0),
                           MakeUintegerAccessor(&Self::m_recordedInstance),
                           MakeUintegerChecker<uint32_t>())
@@ -88,6 +89,10 @@ ConsensusApplication::GetTypeId()
                             "The algorithm is about to send a message, to one host or to all.",
                             MakeTraceSourceAccessor(&Self::m_stepTrace),
                             "ns3::ft::ConsensusApplication::StepCallback")
+            .AddTraceSource("Skip",
+                            "The algorithm acts on the suspicion of a voter.",
+                            MakeTraceSourceAccessor(&Self::m_skipTrace),
+                            "ns3::ft::ConsensusApplication::SkipCallback")
             .AddTraceSource("Send",
                             "A message or a decision goes to the reliable link to one host.",
                             MakeTraceSourceAccessor(&Self::m_sendTrace),
@@ -172,6 +177,7 @@ ConsensusApplication::DoDispose()
     m_proposeTrace = {};
     m_decideTrace = {};
     m_stepTrace = {};
+    m_skipTrace = {};
     m_sendTrace = {};
     m_receiveTrace = {};
     m_txTrace = {};
@@ -238,10 +244,28 @@ ConsensusApplication::GetCoordinators() const
     return hosts;
 }
 
+bool
+ConsensusApplication::CountsAsVoter(HostId host, Incarnation incarnation) const
+{
+    return IsVoter() && m_core->GetVoters()[m_group.RankOf(host)] == incarnation;
+}
+
+std::size_t
+ConsensusApplication::CountKeptDecisions() const
+{
+    return IsRunning() ? m_core->CountKept() : 0;
+}
+
 const ReliableLinks&
 ConsensusApplication::GetLinks() const
 {
     return m_links;
+}
+
+Ptr<FailureDetector>
+ConsensusApplication::GetDetector() const
+{
+    return m_detector;
 }
 
 uint64_t
@@ -288,6 +312,12 @@ ConsensusApplication::IsSuspected(uint32_t rank, Incarnation incarnation) const
     return m_links.GetCore().IsSuspected(m_group[rank], incarnation);
 }
 
+bool
+ConsensusApplication::HasGivenUp(uint32_t rank) const
+{
+    return m_links.GetCore().HasGivenUp(m_group[rank]);
+}
+
 Nanos
 ConsensusApplication::GetRoundTrip(uint32_t rank) const
 {
@@ -306,6 +336,15 @@ ConsensusApplication::OnStep(uint64_t instance, const ConsensusMessage& message)
     if (IsRunning())
     {
         m_stepTrace(GetHost().GetId(), instance, message);
+    }
+}
+
+void
+ConsensusApplication::OnSkip(uint64_t instance, uint32_t rank, Incarnation incarnation)
+{
+    if (IsRunning())
+    {
+        m_skipTrace(GetHost().GetId(), instance, m_group[rank], incarnation);
     }
 }
 

@@ -30,6 +30,8 @@ class ConsensusApplication : public HostApplication, private LinkListener, priva
     using DecideCallback = void (*)(HostId host, const Decision& decision);
     /** Signature of the Step trace source. */
     using StepCallback = void (*)(HostId host, uint64_t instance, const ConsensusMessage& message);
+    /** Signature of the Skip trace source. */
+    using SkipCallback = void (*)(HostId host, uint64_t instance, HostId voter, Incarnation which);
     /** Signature of the Send and Receive trace sources. SequenceCore::ReadHeading reads it. */
     using MessageCallback = void (*)(HostId sender, HostId receiver, std::string_view message);
     /** Signature of the Tx trace source. */
@@ -52,7 +54,12 @@ class ConsensusApplication : public HostApplication, private LinkListener, priva
     bool IsVoter() const;
     /** The hosts in the order in which they coordinate, as this one last learnt it. */
     std::vector<HostId> GetCoordinators() const;
+    /** Whether this host, as a voter, counts that incarnation of a host among the voters. */
+    bool CountsAsVoter(HostId host, Incarnation incarnation) const;
+    /** How many past decisions it keeps for other hosts. */
+    std::size_t CountKeptDecisions() const;
     const ReliableLinks& GetLinks() const;
+    Ptr<FailureDetector> GetDetector() const;
     /** For the monitor: the instance whose messages it records. */
     uint64_t GetRecordedInstance() const;
 
@@ -67,9 +74,11 @@ class ConsensusApplication : public HostApplication, private LinkListener, priva
 
     void Send(uint32_t rank, const Payload& message) override;
     bool IsSuspected(uint32_t rank, Incarnation incarnation) const override;
+    bool HasGivenUp(uint32_t rank) const override;
     Nanos GetRoundTrip(uint32_t rank) const override;
     void HearOf(uint32_t rank, Incarnation incarnation) override;
     void OnStep(uint64_t instance, const ConsensusMessage& message) override;
+    void OnSkip(uint64_t instance, uint32_t rank, Incarnation incarnation) override;
 
     void CheckDetector() const;
     void Publish();
@@ -95,6 +104,7 @@ class ConsensusApplication : public HostApplication, private LinkListener, priva
     TracedCallback<HostId, uint64_t, const std::string&> m_proposeTrace;
     TracedCallback<HostId, const Decision&> m_decideTrace;
     TracedCallback<HostId, uint64_t, const ConsensusMessage&> m_stepTrace;
+    TracedCallback<HostId, uint64_t, HostId, Incarnation> m_skipTrace;
     TracedCallback<HostId, HostId, std::string_view> m_sendTrace;
     TracedCallback<HostId, HostId, std::string_view> m_receiveTrace;
     TracedCallback<HostId, HostId, Ptr<const Packet>> m_txTrace;

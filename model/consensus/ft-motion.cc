@@ -17,6 +17,15 @@ constexpr uint64_t WITHOUT_VALUE = 2;
 
 } // namespace
 
+Incarnation
+Motion::GetVoter(uint32_t rank) const
+{
+    const auto found = std::find_if(voters.begin(), voters.end(), [rank](const auto& voter) {
+        return voter.first == rank;
+    });
+    return found != voters.end() ? found->second : 0;
+}
+
 std::string
 Motion::Encode() const
 {
@@ -33,6 +42,7 @@ Motion::Encode() const
         AppendNumber(bytes, rank);
         AppendNumber(bytes, incarnation);
     }
+    AppendNumber(bytes, oldestNeeded);
     return value ? bytes + *value : bytes;
 }
 
@@ -60,6 +70,7 @@ Motion::Decode(std::string_view bytes, uint32_t size)
         rank = takeBelow(size);
         incarnation = takeBelow(UINT32_MAX);
     }
+    motion.oldestNeeded = reader.TakeNumber();
     if (kind == WITH_VALUE)
     {
         motion.value = reader.GetRest();

@@ -25,6 +25,11 @@ struct Motion
     std::vector<uint32_t> leaders{};
     /** The incarnation that votes for each rank, where that is not 0. */
     std::vector<std::pair<uint32_t, Incarnation>> voters{};
+    /** The first slot whose outcome a host may still lack. Earlier ones can be forgotten. */
+    uint64_t oldestNeeded = 0;
+
+    /** The incarnation that it names for a rank. */
+    Incarnation GetVoter(uint32_t rank) const;
 
     std::string Encode() const;
     /** Empty unless the bytes are a motion for a group of that size. */

@@ -27,6 +27,7 @@ SequenceCore::SequenceCore(Setup setup, SequenceLinks& links)
       m_places(m_setup.size),
       m_voters(m_setup.size),
       m_incarnations(m_setup.size),
+      m_concluded(m_setup.size),
       m_reaches(m_setup.size, NEVER)
 {
     m_incarnations[m_setup.rank] = m_setup.incarnation;
@@ -49,6 +50,18 @@ const std::vector<uint32_t>&
 SequenceCore::GetOrder() const
 {
     return m_order;
+}
+
+const std::vector<Incarnation>&
+SequenceCore::GetVoters() const
+{
+    return m_voters;
+}
+
+std::size_t
+SequenceCore::CountKept() const
+{
+    return m_log.GetSize();
 }
 
 void
@@ -82,32 +95,62 @@ SequenceCore::Receive(uint32_t rank, std::string_view bytes)
     const auto& [slot, isOutcome, subject, round, stamp, value] = *heading;
     if (isOutcome)
     {
-        m_reaches[rank] = stamp > 0 ? Nanos(stamp * 1us) : NEVER;
-        if (slot >= m_slot || m_undelivered < m_instance)
-        {
-            Conclude({slot, subject, round, std::string(value)});
-        }
+        ReceiveOutcome(rank, *heading);
     }
-    else if (slot == m_slot && IsVoter())
+    else if (slot >= m_slot)
     {
-        Feed(rank, {static_cast<uint8_t>(subject), round, stamp, std::string(value)});
+        ConsensusMessage message{static_cast<uint8_t>(subject), round, stamp, std::string(value)};
+        if (slot == m_slot && m_core)
+        {
+            Feed(rank, std::move(message));
+        }
+        else
+        {
+            m_inbox.push_back({slot, rank, std::move(message)});
+        }
     }
     Settle();
 }
 
 void
-SequenceCore::Feed(uint32_t rank, ConsensusMessage message)
+SequenceCore::ReceiveOutcome(uint32_t rank, const Heading& heading)
 {
-    if (!m_core)
+    m_reaches[rank] = heading.stamp > 0 ? Nanos(heading.stamp * 1us) : NEVER;
+    m_concluded[rank] = std::max(m_concluded[rank], heading.slot + 1);
+    if (heading.slot < m_slot)
     {
-        m_inbox.emplace_back(rank, std::move(message));
         return;
     }
-    if (!m_outcome)
+    m_log.Add(Decode(heading.slot, heading.subject, heading.round, heading.value));
+    const Outcome& outcome = *m_log.Find(heading.slot);
+    // A voter is left behind only if the others have given up on it by mistake.
+    const bool outside = !IsVoter() || outcome.motion.oldestNeeded > m_slot;
+    if (outside && outcome.motion.GetVoter(m_setup.rank) == m_setup.incarnation &&
+        m_log.IsCompleteUpTo(outcome))
+    {
+        JoinAt(outcome);
+    }
+}
+
+Outcome
+SequenceCore::Decode(uint64_t slot,
+                     uint64_t instance,
+                     uint32_t rounds,
+                     std::string_view bytes) const
+{
+    std::optional<Motion> motion = Motion::Decode(bytes, m_setup.size);
+    // What a faulty algorithm has made up goes to the user as it is, for the checker to see.
+    return {slot, instance, rounds, motion ? std::move(*motion) : Motion{std::string(bytes)}};
+}
+
+void
+SequenceCore::Feed(uint32_t rank, ConsensusMessage message)
+{
+    if (!m_decided)
     {
         m_core->Receive(m_places[rank], std::move(message), *this);
     }
-    if (!m_outcome)
+    if (!m_decided)
     {
         m_core->Advance(*this);
     }
@@ -133,15 +176,21 @@ SequenceCore::OnReturn(uint32_t rank, Incarnation incarnation)
 void
 SequenceCore::Welcome(uint32_t rank, Incarnation incarnation)
 {
-    m_incarnations[rank] = std::max(m_incarnations[rank], incarnation);
-    m_hostWaitsToVote = m_incarnations != m_voters;
-    for (const Payload& outcome : {m_lastValue, m_lastReadmission})
+    if (incarnation > m_incarnations[rank])
     {
-        if (outcome)
-        {
-            m_links.Send(rank, outcome);
-        }
+        m_incarnations[rank] = incarnation;
+        m_concluded[rank] = 0;
     }
+    m_hostWaitsToVote = m_incarnations != m_voters;
+    SendLog(rank);
+}
+
+void
+SequenceCore::SendLog(uint32_t rank)
+{
+    m_log.Visit(m_concluded[rank], m_slot, [&](const Outcome& outcome) {
+        m_links.Send(rank, Encode(outcome));
+    });
 }
 
 std::optional<Decision>
@@ -159,17 +208,44 @@ SequenceCore::TakeDecision()
 void
 SequenceCore::Settle()
 {
-    while (m_outcome || (!m_core && IsVoter() && (!m_proposals.empty() || m_hostWaitsToVote)))
+    while (IsVoter())
     {
-        m_outcome ? Conclude(*std::exchange(m_outcome, std::nullopt)) : OpenSlot();
+        if (const Outcome* outcome = m_log.Find(m_slot))
+        {
+            Conclude(*outcome);
+        }
+        else if (!m_core && (!m_proposals.empty() || m_hostWaitsToVote))
+        {
+            OpenSlot();
+        }
+        else
+        {
+            return;
+        }
     }
+}
+
+uint64_t
+SequenceCore::FindOldestNeeded() const
+{
+    uint64_t oldest = m_slot;
+    for (uint32_t rank = 0; rank < m_setup.size; ++rank)
+    {
+        if (rank != m_setup.rank && !m_links.HasGivenUp(rank))
+        {
+            oldest = std::min(oldest, m_concluded[rank]);
+        }
+    }
+    return std::max(oldest, m_oldestNeeded);
 }
 
 void
 SequenceCore::OpenSlot()
 {
     Motion motion{m_proposals.empty() ? std::nullopt : std::optional(m_proposals.front()),
-                  ChooseLeaders()};
+                  ChooseLeaders(),
+                  {},
+                  FindOldestNeeded()};
     for (uint32_t rank = 0; rank < m_setup.size; ++rank)
     {
         if (m_incarnations[rank] > 0)
@@ -179,50 +255,68 @@ SequenceCore::OpenSlot()
     }
     m_core = m_setup.createCore();
     m_core->Propose(motion.Encode(), *this);
-    if (!m_outcome)
+    if (!m_decided)
     {
         m_core->Advance(*this);
     }
-    for (auto& [rank, message] : m_inbox)
+    for (Waiting& waiting : std::exchange(m_inbox, {}))
     {
-        Feed(rank, std::move(message));
+        waiting.slot == m_slot ? Feed(waiting.rank, std::move(waiting.message))
+                               : m_inbox.push_back(std::move(waiting));
     }
-    m_inbox.clear();
+}
+
+void
+SequenceCore::JoinAt(const Outcome& outcome)
+{
+    m_log.Trim(outcome);
+    m_slot = outcome.slot;
+    if (const Outcome* last = m_log.FindLastValue(m_slot))
+    {
+        Deliver(*last);
+    }
+    // Those from whom this host has the log may crash before they have told everybody.
+    for (uint32_t rank = 0; rank < m_setup.size; ++rank)
+    {
+        if (rank != m_setup.rank)
+        {
+            SendLog(rank);
+        }
+    }
+    Conclude(outcome);
+}
+
+void
+SequenceCore::Deliver(const Outcome& outcome)
+{
+    if (outcome.motion.value && outcome.instance >= m_undelivered)
+    {
+        m_undelivered = outcome.instance + 1;
+        m_decisions.push_back({outcome.instance, *outcome.motion.value, outcome.rounds});
+    }
 }
 
 void
 SequenceCore::Conclude(const Outcome& outcome)
 {
-    // What a faulty algorithm has made up goes to the user as it is, for the checker to see.
-    std::optional<Motion> motion = Motion::Decode(outcome.motion, m_setup.size);
-    if (!motion)
-    {
-        motion = Motion{outcome.motion};
-    }
-    const bool hasValue = motion->value.has_value();
-    const Payload relay = Encode(outcome);
-    if (hasValue && outcome.instance >= m_undelivered)
-    {
-        m_undelivered = outcome.instance + 1;
-        m_lastValue = relay;
-        m_decisions.push_back({outcome.instance, std::move(*motion->value), outcome.rounds});
-    }
-    if (outcome.slot < m_slot)
-    {
-        return;
-    }
-    m_lastReadmission = hasValue ? nullptr : relay;
-    m_slot = outcome.slot + 1;
-    const uint64_t next = outcome.instance + (hasValue ? 1 : 0);
+    Deliver(outcome);
+    const uint64_t next = outcome.instance + (outcome.motion.value ? 1 : 0);
     for (; m_instance < next && !m_proposals.empty(); ++m_instance)
     {
         m_proposals.pop_front();
     }
     m_instance = next;
     m_core.reset();
-    m_inbox.clear();
-    Install(*motion);
-    SendToOthers(relay);
+    m_decided = false;
+    m_inbox.erase(std::remove_if(m_inbox.begin(),
+                                 m_inbox.end(),
+                                 [this](const Waiting& waiting) { return waiting.slot <= m_slot; }),
+                  m_inbox.end());
+    m_oldestNeeded = std::min(outcome.motion.oldestNeeded, m_slot);
+    m_log.Trim(outcome);
+    Install(outcome.motion);
+    ++m_slot;
+    SendToOthers(Encode(outcome));
 }
 
 void
@@ -317,7 +411,12 @@ bool
 SequenceCore::IsSuspected(Process process) const
 {
     const uint32_t rank = m_order.at(process);
-    return rank != m_setup.rank && m_links.IsSuspected(rank, m_voters[rank]);
+    const bool suspected = rank != m_setup.rank && m_links.IsSuspected(rank, m_voters[rank]);
+    if (suspected)
+    {
+        m_links.OnSkip(m_instance, rank, m_voters[rank]);
+    }
+    return suspected;
 }
 
 void
@@ -347,10 +446,8 @@ SequenceCore::SendToOthers(const Payload& message)
 void
 SequenceCore::Decide(const std::string& value, uint32_t rounds)
 {
-    if (!m_outcome)
-    {
-        m_outcome = {m_slot, m_instance, rounds, value};
-    }
+    m_decided = true;
+    m_log.Add(Decode(m_slot, m_instance, rounds, value));
 }
 
 namespace
@@ -383,7 +480,7 @@ SequenceCore::Encode(const Outcome& outcome) const
     const Nanos reach = MeasureReach();
     const uint64_t micros = reach == NEVER ? 0 : reach / 1us;
     return Pack({2 * outcome.slot + OUTCOME, outcome.instance, outcome.rounds, micros},
-                outcome.motion);
+                outcome.motion.Encode());
 }
 
 } // namespace ns3::ft

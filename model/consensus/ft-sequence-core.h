@@ -5,7 +5,7 @@
 
 #include "ns3/ft-bytes.h"
 #include "ns3/ft-consensus-core.h"
-#include "ns3/ft-motion.h"
+#include "ns3/ft-decision-log.h"
 #include "ns3/ft-nanos.h"
 
 #include <deque>
@@ -21,12 +21,16 @@ class SequenceLinks
     virtual ~SequenceLinks() = default;
     virtual void Send(uint32_t rank, const Payload& message) = 0;
     virtual bool IsSuspected(uint32_t rank, Incarnation incarnation) const = 0;
+    /** Whether messages for the host's last incarnation are being dropped. */
+    virtual bool HasGivenUp(uint32_t rank) const = 0;
     /** NEVER until one has been measured. */
     virtual Nanos GetRoundTrip(uint32_t rank) const = 0;
     /** A decision has shown that this incarnation exists. */
     virtual void HearOf(uint32_t rank, Incarnation incarnation) = 0;
     /** The algorithm is about to send a message, to one process or to all. */
     virtual void OnStep(uint64_t instance, const ConsensusMessage& message) = 0;
+    /** The algorithm has asked about a voter, and is told that it is suspected. */
+    virtual void OnSkip(uint64_t instance, uint32_t rank, Incarnation incarnation) = 0;
 };
 
 /** The outcome of an instance. */
@@ -40,13 +44,14 @@ struct Decision
 /**
  * One host's part in a sequence of consensus instances, as a state machine.
  *
- * It runs one ConsensusCore at a time, in a slot, and relays each decision to all before it sends
- * anything for the next slot. On ordered links nobody then hears of a slot too early, so nothing
- * is kept but the present slot and the last decision.
+ * It runs one ConsensusCore at a time, in a slot. Each slot decides a Motion, which fixes the
+ * voters and the coordinators of the next. Every host concludes the slots in order, relays each
+ * outcome to all, and keeps it until a later motion says that all have it.
  *
- * Each slot decides a Motion, which fixes the voters and the coordinators of the next. A host that
- * has restarted only listens until a motion names its new incarnation. If no value is waiting, the
- * others spend a slot on that alone; such a slot is no instance.
+ * A host that has restarted neither votes nor decides until a motion names its new incarnation and
+ * it holds every outcome that is still kept. From then on the group keeps outcomes for it, and it
+ * for the group, so no restart leaves a gap. If no value is waiting, the others spend a slot on
+ * that alone; such a slot is no instance.
  */
 class SequenceCore : private ConsensusContext
 {
@@ -93,15 +98,18 @@ class SequenceCore : private ConsensusContext
     bool IsVoter() const;
     /** The ranks in the order in which they coordinate the present slot. */
     const std::vector<uint32_t>& GetOrder() const;
+    /** For each rank, the incarnation that votes in the present slot. */
+    const std::vector<Incarnation>& GetVoters() const;
+    /** How many outcomes it keeps. */
+    std::size_t CountKept() const;
 
   private:
-    /** The end of a slot. */
-    struct Outcome
+    /** An algorithm's message that waits for this host to propose in its slot. */
+    struct Waiting
     {
-        uint64_t slot = 0;
-        uint64_t instance = 0;
-        uint32_t rounds = 0;
-        std::string motion;
+        uint64_t slot;
+        uint32_t rank;
+        ConsensusMessage message;
     };
 
     uint32_t GetSize() const override;
@@ -114,12 +122,18 @@ class SequenceCore : private ConsensusContext
     Payload Encode(const ConsensusMessage& message) const;
     Payload Encode(const Outcome& outcome) const;
     void SendToOthers(const Payload& message);
+    void ReceiveOutcome(uint32_t rank, const Heading& heading);
+    Outcome Decode(uint64_t slot, uint64_t instance, uint32_t rounds, std::string_view bytes) const;
     void Feed(uint32_t rank, ConsensusMessage message);
     void Settle();
     void OpenSlot();
+    void JoinAt(const Outcome& outcome);
     void Conclude(const Outcome& outcome);
+    void Deliver(const Outcome& outcome);
     void Install(const Motion& motion);
     void Welcome(uint32_t rank, Incarnation incarnation);
+    void SendLog(uint32_t rank);
+    uint64_t FindOldestNeeded() const;
     Nanos MeasureReach() const;
     std::vector<uint32_t> ChooseLeaders() const;
 
@@ -129,21 +143,22 @@ class SequenceCore : private ConsensusContext
     uint64_t m_slot = 0;
     uint64_t m_instance = 0; //!< that the slot decides, if it decides a value
     std::unique_ptr<ConsensusCore> m_core;
-    std::vector<std::pair<uint32_t, ConsensusMessage>> m_inbox; //!< until this host proposes
-    std::optional<Outcome> m_outcome;
+    bool m_decided = false; //!< the core has, and is not called again
+    std::vector<Waiting> m_inbox;
+    DecisionLog m_log;
+    uint64_t m_oldestNeeded = 0;
 
     std::vector<uint32_t> m_order;
-    std::vector<Process> m_places; //!< by rank, as are the next three
+    std::vector<Process> m_places; //!< by rank, as are the next four
     std::vector<Incarnation> m_voters;
     std::vector<Incarnation> m_incarnations;
+    std::vector<uint64_t> m_concluded; //!< one past the last outcome that the host has relayed
     std::vector<Nanos> m_reaches;
     bool m_hostWaitsToVote = false;
 
     std::deque<std::string> m_proposals; //!< for m_instance and those after it
     std::deque<Decision> m_decisions;
     uint64_t m_undelivered = 0;
-    Payload m_lastValue;       //!< the last outcome with a value
-    Payload m_lastReadmission; //!< the last outcome, if it has none
 };
 
 } // namespace ns3::ft

@@ -123,10 +123,11 @@ void
 DomainDetector::StartWatching(const HeartbeatBounds& bounds)
 {
     m_heartbeatsSent = 0;
+    m_warmUp = bounds.GetWarmUp();
     m_core.emplace(GetScope(),
                    GetHost().GetId(),
                    ChooseTimeout(bounds),
-                   std::max(GetHost().Now(), bounds.GetWarmUp()));
+                   std::max(GetHost().Now(), m_warmUp));
     m_deadlineTimer.Start();
 }
 
@@ -157,9 +158,16 @@ DomainDetector::HearOf(const Entry& hearsay)
 {
     if (IsRunning())
     {
-        m_core->HearOf(hearsay, GetHost().Now());
+        // An incarnation that a protocol has met may still be waiting for the channel.
+        m_core->HearOf(hearsay, GetHost().Now() + m_warmUp);
         PublishUpdates(GetHost().Now());
     }
+}
+
+void
+DomainDetector::Watch(HostId host, Incarnation incarnation)
+{
+    HearOf({host, {incarnation, false}});
 }
 
 void

@@ -43,6 +43,7 @@ class DomainDetector : public FailureDetector
 
     DetectorClass GetClass() const override;
     HostRange GetScope() const override;
+    void Watch(HostId host, Incarnation incarnation) override;
 
     /** Gives the detector its device, which it has to itself. */
     virtual void SetDevice(Ptr<NetDevice> device) = 0;
@@ -102,6 +103,7 @@ class DomainDetector : public FailureDetector
     DomainListener* m_listener = nullptr;
     uint64_t m_heartbeatsSent = 0;
     bool m_joining = false;
+    Nanos m_warmUp{};
 
     Time m_period;
     Time m_timeout;

@@ -72,10 +72,18 @@ FailureDetector::GetSuspects() const
     return m_suspects;
 }
 
+Incarnation
+FailureDetector::GetSuspectedIncarnation(HostId host) const
+{
+    const auto found = m_suspectedIncarnations.find(host);
+    return found != m_suspectedIncarnations.end() ? found->second : 0;
+}
+
 void
 FailureDetector::OnStart()
 {
     m_suspects.clear();
+    m_suspectedIncarnations.clear();
     OnDetectorStart();
 }
 
@@ -93,6 +101,10 @@ FailureDetector::Suspect(HostId host, Incarnation incarnation)
 {
     if (IsRunning() && host != GetHost().GetId())
     {
+        if (incarnation > 0)
+        {
+            m_suspectedIncarnations[host] = incarnation;
+        }
         const bool news = m_suspects.insert(host).second;
         (news ? m_suspectTrace : m_suspectAgainTrace)(GetHost().GetId(), host, incarnation);
     }
@@ -103,6 +115,7 @@ FailureDetector::Trust(HostId host, Incarnation incarnation)
 {
     if (IsRunning() && m_suspects.erase(host) > 0)
     {
+        m_suspectedIncarnations.erase(host);
         m_trustTrace(GetHost().GetId(), host, incarnation);
     }
 }

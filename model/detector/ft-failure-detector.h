@@ -42,6 +42,17 @@ class FailureDetector : public HostApplication
     bool IsSuspected(HostId host) const;
     /** The suspected hosts, in order. */
     const boost::container::flat_set<HostId>& GetSuspects() const;
+    /** The last incarnation of a suspected host that is held to have crashed. */
+    Incarnation GetSuspectedIncarnation(HostId host) const;
+
+    /**
+     * Tells it of an incarnation that a protocol has met, and that it may never have seen. A
+     * perfect detector must report that one's crash like any other. One that sees every
+     * incarnation, or that is not perfect, need do nothing.
+     */
+    virtual void Watch(HostId /*host*/, Incarnation /*incarnation*/)
+    {
+    }
 
     virtual DetectorClass GetClass() const = 0;
     /** The hosts that it watches: by default, all. */
@@ -73,6 +84,7 @@ class FailureDetector : public HostApplication
 
     std::shared_ptr<const Roster> m_roster;
     boost::container::flat_set<HostId> m_suspects;
+    boost::container::flat_map<HostId, Incarnation> m_suspectedIncarnations; //!< those above 0
     TracedCallback<HostId, HostId, Incarnation> m_suspectTrace;
     TracedCallback<HostId, HostId, Incarnation> m_suspectAgainTrace;
     TracedCallback<HostId, HostId, Incarnation> m_trustTrace;

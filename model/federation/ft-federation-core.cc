@@ -110,6 +110,21 @@ FederationCore::OnDatagram(const WanMessage& message, Nanos now)
 }
 
 void
+FederationCore::Watch(HostId host, Incarnation incarnation, Nanos now)
+{
+    const Entry entry{host, {incarnation, false}};
+    if (m_home.Contains(host))
+    {
+        m_output.hearsay.push_back(entry);
+    }
+    else
+    {
+        // The report is usually on its way, so the first question waits.
+        m_inquiries.Add(entry, now + m_policy.retryInterval);
+    }
+}
+
+void
 FederationCore::Publish(Change change)
 {
     // A host is suspected if it has crashed, which is certain, or its domain is unreachable.
@@ -331,6 +346,11 @@ FederationCore::Poll(Nanos now)
         output.datagrams = m_exchange->Poll(now);
         output.wake = m_exchange->GetNextWake();
     }
+    for (Envelope& inquiry : m_inquiries.Poll(m_self, m_view, m_roster, m_policy, now))
+    {
+        output.datagrams.push_back(std::move(inquiry));
+    }
+    output.wake = std::min(output.wake, m_inquiries.GetNextWake());
     if (!m_frameOnAir)
     {
         output.frame = m_frameOnAir = NextFrame(now);

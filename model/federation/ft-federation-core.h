@@ -4,6 +4,7 @@
 #define FT_FEDERATION_CORE_H
 
 #include "ns3/ft-heartbeat-core.h"
+#include "ns3/ft-inquiries.h"
 #include "ns3/ft-wan-exchange.h"
 
 #include <boost/container/flat_set.hpp>
@@ -47,6 +48,8 @@ class FederationCore
     void OnFrame(const NewsFrame& frame, Nanos now);
     void OnFrameAired(Nanos now);
     void OnDatagram(const WanMessage& message, Nanos now);
+    /** Sees to it that the view comes to cover an incarnation that is known to have begun. */
+    void Watch(HostId host, Incarnation incarnation, Nanos now);
     Output Poll(Nanos now);
 
     /** Whether the host has restarted, and still waits for the view. */
@@ -75,6 +78,7 @@ class FederationCore
     HostRange m_home;
     View m_view;
     boost::container::flat_set<HostId> m_joining;
+    Inquiries m_inquiries;
     Output m_output;
 
     bool m_admitted;

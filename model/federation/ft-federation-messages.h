@@ -35,11 +35,13 @@ struct NewsFrame
     std::vector<Entry> entries;
 };
 
-/** A datagram between the active modules of two domains: a report, or its acknowledgement. */
+/** A datagram to a domain's active module: a report, its acknowledgement, or an inquiry. */
 struct WanMessage
 {
     /** As many as fit an Ethernet frame with room to spare. */
     static constexpr std::size_t MAX_ENTRIES = 160;
+    /** The serial of an inquiry, which any host may send. */
+    static constexpr uint64_t INQUIRY = 0;
 
     HostId sender;
     uint64_t term = 0;         //!< the sender's term of office; 0 for the one at the very start

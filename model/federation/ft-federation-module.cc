@@ -103,6 +103,16 @@ FederationModule::GetClass() const
     return m_partitionable ? DetectorClass::EVENTUALLY_PERFECT : DetectorClass::PERFECT;
 }
 
+void
+FederationModule::Watch(HostId host, Incarnation incarnation)
+{
+    if (IsRunning())
+    {
+        m_core->Watch(host, incarnation, GetHost().Now());
+        Act();
+    }
+}
+
 FederationPolicy
 FederationModule::GetPolicy() const
 {

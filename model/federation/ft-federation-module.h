@@ -33,6 +33,7 @@ class FederationModule : public FailureDetector, private DomainListener
     /** Builds on a detector that was added to the node before this module. */
     void SetDomainDetector(Ptr<DomainDetector> detector);
     DetectorClass GetClass() const override;
+    void Watch(HostId host, Incarnation incarnation) override;
     FederationPolicy GetPolicy() const;
     /** Whether this replica speaks for its domain now. */
     bool IsActive() const;

@@ -3,8 +3,8 @@
 #ifndef FT_FEDERATION_POLICY_H
 #define FT_FEDERATION_POLICY_H
 
-#include "ns3/ft-ids.h"
 #include "ns3/ft-nanos.h"
+#include "ns3/ft-view.h"
 
 #include <algorithm>
 
@@ -34,6 +34,27 @@ struct FederationPolicy
     uint32_t GetWidth(uint32_t attempt) const
     {
         return attempt == 0 ? 1 : replicas << std::min(attempt - 1, 16U);
+    }
+
+    /** Those hosts. The ones believed crashed come last: they may be all that has recovered. */
+    std::vector<HostId> GetContacts(HostRange domain, const View& view, uint32_t attempt) const
+    {
+        std::vector<HostId> contacts;
+        for (const bool crashed : {false, true})
+        {
+            for (const HostId host : GetCandidates(domain))
+            {
+                if (contacts.size() == GetWidth(attempt))
+                {
+                    return contacts;
+                }
+                if (view.Get(host).crashed == crashed)
+                {
+                    contacts.push_back(host);
+                }
+            }
+        }
+        return contacts;
     }
 
     /** How long an attempt waits for its acknowledgement. */

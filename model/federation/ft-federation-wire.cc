@@ -155,8 +155,16 @@ void
 Wire<WanMessage>::Print(std::ostream& stream, const WanMessage& message)
 {
     const bool isReport = message.acknowledged == 0;
-    stream << (isReport ? "report " : "acknowledgement of ")
-           << (isReport ? message.serial : message.acknowledged) << " from " << message.sender;
+    if (message.serial == WanMessage::INQUIRY)
+    {
+        stream << "inquiry";
+    }
+    else
+    {
+        stream << (isReport ? "report " : "acknowledgement of ")
+               << (isReport ? message.serial : message.acknowledged);
+    }
+    stream << " from " << message.sender;
     PrintEntries(stream, message.entries);
 }
 

@@ -185,16 +185,23 @@ WanExchange::Learn(const Entry& entry, Nanos now)
 }
 
 void
+WanExchange::TakeHearsay(const Entry& entry)
+{
+    // Only a host's own domain speaks for it, so this is for the local detector to judge.
+    if (m_roster.GetNeighbours(m_self).Contains(entry.host) &&
+        m_known.Get(entry.host) < entry.status && m_hearsay.Merge(entry))
+    {
+        m_news.push_back(entry);
+    }
+}
+
+void
 WanExchange::TakeIn(const Group& sibling, const Entry& entry, Nanos now)
 {
     const uint32_t place = GetPlace(entry.host);
     if (place == m_place)
     {
-        // Only a host's own domain speaks for it, so this is for the local detector to judge.
-        if (m_known.Get(entry.host) < entry.status && m_hearsay.Merge(entry))
-        {
-            m_news.push_back(entry);
-        }
+        TakeHearsay(entry);
     }
     else if (m_known.Merge(entry))
     {
@@ -210,6 +217,14 @@ WanExchange::TakeIn(const Group& sibling, const Entry& entry, Nanos now)
 void
 WanExchange::Receive(const WanMessage& message, Nanos now)
 {
+    if (message.serial == WanMessage::INQUIRY)
+    {
+        for (const Entry& entry : message.entries)
+        {
+            TakeHearsay(entry);
+        }
+        return;
+    }
     const HostRange hosts = m_roster.GetAllHosts();
     if (!hosts.Contains(message.sender) || GetPlace(message.sender) == m_place ||
         m_tree.GetMeetingTier(m_place, GetPlace(message.sender)) > m_tier)
@@ -314,24 +329,9 @@ WanExchange::GetContacts(const Group& sibling, const Link& link) const
     {
         place = sibling.first + (link.attempt / 2 - 1) % sibling.size;
     }
-    // Those believed crashed come last, but they come: they may be all that has recovered.
-    std::vector<HostId> contacts;
-    for (const bool crashed : {false, true})
-    {
-        for (const HostId host :
-             m_policy.GetCandidates(m_roster.GetHosts(m_roster.GetDomainAt(place))))
-        {
-            if (contacts.size() == m_policy.GetWidth(link.attempt))
-            {
-                return contacts;
-            }
-            if (m_known.Get(host).crashed == crashed)
-            {
-                contacts.push_back(host);
-            }
-        }
-    }
-    return contacts;
+    return m_policy.GetContacts(m_roster.GetHosts(m_roster.GetDomainAt(place)),
+                                m_known,
+                                link.attempt);
 }
 
 void

@@ -87,6 +87,7 @@ class WanExchange
     void Report(const Group& sibling, Nanos now);
     void Rest(const Group& sibling, Nanos now);
     void SetDue(const Group& sibling, Nanos due);
+    void TakeHearsay(const Entry& entry);
     void TakeIn(const Group& sibling, const Entry& entry, Nanos now);
     void Reassess(Nanos now);
     void Attempt(const Group& sibling, Nanos now);

@@ -10,6 +10,14 @@
 namespace ns3::ft
 {
 
+namespace
+{
+
+/** More of a value than a witness quotes. */
+constexpr std::size_t OPENING_BYTES = 64;
+
+} // namespace
+
 std::string
 ShowValue(std::string_view value)
 {
@@ -75,6 +83,10 @@ ConsensusChecker::OnDecide(HostId host,
                                       " at ",
                                       FormatInstant(now),
                                       reason...);
+            if (&property != &m_continuity)
+            {
+                m_unsafeInstance = m_unsafeInstance.value_or(instance);
+            }
         }
     };
     Instance& record = Begin(instance, now);
@@ -85,6 +97,7 @@ ConsensusChecker::OnDecide(HostId host,
         times.first = now - times.start;
         times.rounds = rounds;
         record.digest = digest;
+        record.opening = value.substr(0, OPENING_BYTES);
         record.firstDecider = host;
         const auto proposals = m_proposals.extract(instance);
         if (!proposals ||
@@ -98,8 +111,11 @@ ConsensusChecker::OnDecide(HostId host,
         fail(m_agreement,
              ", but host ",
              record.firstDecider,
-             " had decided another value at ",
+             " had decided ",
+             Quote(ShowValue(record.opening)),
+             " at ",
              FormatInstant(times.start + times.first));
+        m_disagreement = m_disagreement.value_or(Disagreement{instance, record.firstDecider, host});
     }
 
     Progress& progress = m_progress[m_group.RankOf(host)];
@@ -107,9 +123,13 @@ ConsensusChecker::OnDecide(HostId host,
     {
         return fail(m_integrity, ", after it had decided instance ", progress.decided - 1);
     }
-    if (instance > progress.decided && !progress.skipped)
+    if (instance > progress.decided && (progress.decided > 0 || m_truth.GetCrashes(host).empty()))
     {
-        progress.skipped = progress.decided;
+        fail(m_continuity,
+             ", and so skipped ",
+             instance == progress.decided + 1
+                 ? Concat("instance ", progress.decided)
+                 : Concat("instances ", progress.decided, " to ", instance - 1));
     }
     progress.decided = instance + 1;
 
@@ -126,7 +146,8 @@ ConsensusChecker::OnDecide(HostId host,
 void
 ConsensusChecker::OnCrash(HostId host)
 {
-    m_progress[m_group.RankOf(host)] = {};
+    Progress& progress = m_progress[m_group.RankOf(host)];
+    progress = {0, 0, std::max(progress.decided, progress.decidedBefore)};
 }
 
 const Property&
@@ -147,6 +168,24 @@ ConsensusChecker::GetAgreement() const
     return m_agreement;
 }
 
+const std::optional<ConsensusChecker::Disagreement>&
+ConsensusChecker::GetDisagreement() const
+{
+    return m_disagreement;
+}
+
+std::optional<uint64_t>
+ConsensusChecker::GetUnsafeInstance() const
+{
+    return m_unsafeInstance;
+}
+
+const Property&
+ConsensusChecker::GetContinuity() const
+{
+    return m_continuity;
+}
+
 std::optional<ConsensusChecker::Debt>
 ConsensusChecker::FindDebt() const
 {
@@ -154,10 +193,10 @@ ConsensusChecker::FindDebt() const
     for (const HostId host : m_group)
     {
         const Progress& progress = m_progress[m_group.RankOf(host)];
-        Debt debt{host, progress.skipped.value_or(progress.decided), progress.skipped.has_value()};
-        if (!m_truth.GetCrashes(host).empty() && !m_instances.empty())
+        Debt debt{host, progress.decided};
+        if (progress.decided == 0 && !m_truth.GetCrashes(host).empty() && !m_instances.empty())
         {
-            debt = {host, std::max<uint64_t>(progress.decided, m_instances.size() - 1)};
+            debt = {host, m_instances.size() - 1, progress.decidedBefore == m_instances.size()};
         }
         if (m_truth.IsUp(host) && debt.instance < (lowest ? lowest->instance : m_instances.size()))
         {

@@ -44,7 +44,7 @@ std::string ShowValue(std::string_view value);
 
 /**
  * Checks validity, integrity and uniform agreement as decisions come, finds what termination still
- * lacks, and times the instances. Of a decided instance it keeps the times and a 64-bit hash.
+ * lacks, and times the instances. Of a decided value it keeps a hash and the first bytes.
  */
 class ConsensusChecker
 {
@@ -54,7 +54,15 @@ class ConsensusChecker
     {
         HostId host;
         uint64_t instance = 0;
-        bool skipped = false; //!< it has decided a later one
+        bool forgotten = false; //!< an earlier incarnation of the host had decided it
+    };
+
+    /** The first two decisions that differed. */
+    struct Disagreement
+    {
+        uint64_t instance = 0;
+        HostId first;
+        HostId second;
     };
 
     ConsensusChecker(HostRange group, const GroundTruth& truth);
@@ -74,7 +82,13 @@ class ConsensusChecker
     const Property& GetIntegrity() const;
     /** No two decisions of an instance differ, even those of hosts that then crash. */
     const Property& GetAgreement() const;
-    /** The debt of the lowest instance. A host that has restarted owes only the latest one. */
+    const std::optional<Disagreement>& GetDisagreement() const;
+    /** The instance in which one of those three first failed. */
+    std::optional<uint64_t> GetUnsafeInstance() const;
+    /** Termination as far as gaps break it: an incarnation decides every instance after its first,
+     * which is 0 unless the host has restarted. */
+    const Property& GetContinuity() const;
+    /** The debt of the lowest instance. A host that has restarted starts with the latest one. */
     std::optional<Debt> FindDebt() const;
     bool HasProposed(HostId host, uint64_t instance) const;
     bool HasDecided(HostId host, uint64_t instance) const;
@@ -88,15 +102,16 @@ class ConsensusChecker
     {
         InstanceTimes times;
         std::size_t digest = 0;
+        std::string opening; //!< of the value, for a witness
         HostId firstDecider;
         uint32_t deciders = 0;
     };
 
     struct Progress
     {
-        uint64_t proposed = 0; //!< one past the last
-        uint64_t decided = 0;  //!< likewise
-        std::optional<uint64_t> skipped;
+        uint64_t proposed = 0;      //!< one past the last
+        uint64_t decided = 0;       //!< likewise
+        uint64_t decidedBefore = 0; //!< likewise, by earlier incarnations
     };
 
     Instance& Begin(uint64_t instance, Nanos now);
@@ -110,6 +125,9 @@ class ConsensusChecker
     Property m_validity{"validity"};
     Property m_integrity{"integrity"};
     Property m_agreement{"uniform_agreement"};
+    Property m_continuity{"termination"};
+    std::optional<Disagreement> m_disagreement;
+    std::optional<uint64_t> m_unsafeInstance;
 };
 
 } // namespace ns3::ft

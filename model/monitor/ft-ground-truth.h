@@ -36,6 +36,18 @@ class GroundTruth
         return GetUpSince(host) != NEVER;
     }
 
+    bool IsAnyUp(HostRange hosts) const
+    {
+        for (const HostId host : hosts)
+        {
+            if (IsUp(host))
+            {
+                return true;
+            }
+        }
+        return false;
+    }
+
     /** When the present incarnation began; NEVER while the host is down. */
     Nanos GetUpSince(HostId host) const
     {

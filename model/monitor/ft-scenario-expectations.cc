@@ -142,22 +142,12 @@ ScenarioExpectations::GetOutlook(DomainId observer, DomainId subject)
 std::string
 ScenarioExpectations::FindSilentDomain(DomainId domain) const
 {
-    const auto anyUp = [this](HostRange hosts) {
-        for (const HostId host : hosts)
-        {
-            if (m_truth.IsUp(host))
-            {
-                return true;
-            }
-        }
-        return false;
-    };
     const HostRange hosts = m_roster.GetHosts(domain);
-    if (!anyUp(hosts))
+    if (!m_truth.IsAnyUp(hosts))
     {
         return Concat("each domain keeps a live host, but domain ", domain, " has none");
     }
-    if (!anyUp(m_hierarchy->policy.GetCandidates(hosts)))
+    if (!m_truth.IsAnyUp(m_hierarchy->policy.GetCandidates(hosts)))
     {
         return Concat("each domain keeps a live replica, but domain ", domain, " has none");
     }

@@ -103,6 +103,8 @@ LinkCore::Send(HostId to, const Payload& message)
     if (link.doubted && link.queue.size() >= m_policy.backlog)
     {
         link.DropOldest(link.queue.size() - m_policy.backlog / 2);
+        link.overflowed = true;
+        ++m_overflows;
     }
     std::size_t offset = 0;
     do
@@ -428,6 +430,7 @@ LinkCore::Learn(HostId host, Status status)
         link.early.clear();
         link.assembling = false;
         link.owesAck = false;
+        link.overflowed = false;
     }
     link.status = status;
     link.DropOldest(status.crashed ? link.queue.size() : 0);
@@ -454,10 +457,31 @@ LinkCore::Retract(HostId host, Incarnation incarnation)
     return status.incarnation == incarnation && std::exchange(status.crashed, false);
 }
 
-void
+bool
 LinkCore::SetDoubted(HostId host, bool doubted)
 {
-    GetLink(host).doubted = doubted;
+    Link& link = GetLink(host);
+    link.doubted = doubted;
+    return !doubted && std::exchange(link.overflowed, false);
+}
+
+Incarnation
+LinkCore::GetIncarnation(HostId host) const
+{
+    return m_links[m_group.RankOf(host)].status.incarnation;
+}
+
+bool
+LinkCore::HasGivenUp(HostId host) const
+{
+    const Link& link = m_links[m_group.RankOf(host)];
+    return link.status.crashed || link.overflowed;
+}
+
+uint64_t
+LinkCore::CountOverflows() const
+{
+    return m_overflows;
 }
 
 bool

@@ -94,8 +94,17 @@ class LinkCore
     bool Learn(HostId host, Status status);
     /** Takes back the crash of an incarnation. True if it had been believed. */
     bool Retract(HostId host, Incarnation incarnation);
-    /** Takes a mere suspicion. The link goes on resending, but keeps only a bounded backlog. */
-    void SetDoubted(HostId host, bool doubted);
+    /**
+     * Takes a mere suspicion. The link goes on resending, but keeps only a bounded backlog.
+     * True if a suspicion ends during which the backlog overflowed.
+     */
+    bool SetDoubted(HostId host, bool doubted);
+    /** The last incarnation of a host that the links know of. */
+    Incarnation GetIncarnation(HostId host) const;
+    /** Whether messages for a host are being dropped: it has crashed, or its backlog is full. */
+    bool HasGivenUp(HostId host) const;
+    /** How often a full backlog has been cut. */
+    uint64_t CountOverflows() const;
     /** Whether that incarnation is known to have crashed, or the host is doubted. */
     bool IsSuspected(HostId host, Incarnation incarnation) const;
     /** The smoothed round trip; NEVER until one has been measured. */
@@ -124,7 +133,8 @@ class LinkCore
     {
         Status status;
         bool doubted = false;
-        bool ready = false; //!< it is in m_ready
+        bool overflowed = false; //!< since it was doubted
+        bool ready = false;      //!< it is in m_ready
         bool owesAck = false;
         bool assembling = false;
 
@@ -169,6 +179,7 @@ class LinkCore
     Nanos m_retryTime = NEVER;
     Nanos m_burstEnd{};
     uint32_t m_burstLeft = 0;
+    uint64_t m_overflows = 0;
 };
 
 } // namespace ns3::ft

@@ -44,7 +44,7 @@ ReliableLinks::Open(const Ptr<FailureDetector>& detector, const Options& options
     Batch([&] {
         for (const HostId suspect : detector->GetSuspects())
         {
-            OnSuspect(host.GetId(), suspect, 0);
+            OnSuspect(host.GetId(), suspect, detector->GetSuspectedIncarnation(suspect));
         }
     });
 }
@@ -62,7 +62,9 @@ ReliableLinks::Send(HostId to, const Payload& message)
 {
     if (m_open)
     {
+        const uint64_t overflows = m_core->CountOverflows();
         Batch([&] { m_core->Send(to, message); });
+        m_traffic.overflows += m_core->CountOverflows() - overflows;
         ++m_traffic.messages;
     }
 }
@@ -90,7 +92,18 @@ ReliableLinks::HearOf(HostId host, Incarnation incarnation)
 {
     if (Concerns(host))
     {
+        Watch(host, incarnation);
         Batch([&] { m_core->Learn(host, {incarnation, false}); });
+    }
+}
+
+void
+ReliableLinks::Watch(HostId host, Incarnation incarnation)
+{
+    if (Concerns(host) && incarnation > m_core->GetIncarnation(host) &&
+        m_detector->GetClass() == DetectorClass::PERFECT)
+    {
+        m_detector->Watch(host, incarnation);
     }
 }
 
@@ -145,8 +158,11 @@ ReliableLinks::OnTrust(HostId /*observer*/, HostId subject, Incarnation incarnat
     {
         return;
     }
-    m_core->SetDoubted(subject, false);
     Batch([&] {
+        if (m_core->SetDoubted(subject, false))
+        {
+            m_listener->OnReturn(subject, m_core->GetIncarnation(subject));
+        }
         // Even a perfect detector takes a crash back, once its assumptions have been broken.
         if (m_detector->GetClass() == DetectorClass::PERFECT &&
             (m_core->Learn(subject, {incarnation, false}) || m_core->Retract(subject, incarnation)))
@@ -193,6 +209,7 @@ ReliableLinks::Pass(const Ptr<Packet>& payload, std::optional<HostId> to)
     }
     else if (const auto datagram = LinkHeader::Unpack(*payload))
     {
+        Watch(datagram->sender, datagram->incarnation);
         Batch([&] { m_core->Receive(*datagram, GetOwner().GetHost().Now(), *m_listener); });
     }
 }

@@ -19,15 +19,17 @@ struct LinkTraffic
 {
     uint64_t messages = 0;
     uint64_t datagrams = 0;
-    uint64_t repeats = 0; //!< datagrams that held something sent before
-    uint64_t bytes = 0;   //!< of UDP payload
+    uint64_t repeats = 0;   //!< datagrams that held something sent before
+    uint64_t bytes = 0;     //!< of UDP payload
+    uint64_t overflows = 0; //!< times that the Backlog of a suspected host was full
 };
 
 /**
  * Reliable, ordered links over UDP from a HostApplication to its like on the hosts of a group.
  *
  * It must be a member of its owner. It follows a failure detector: the crash that a perfect one
- * reports ends the resending, and the suspicion of any other only bounds the backlog.
+ * reports ends the resending, and the suspicion of any other only bounds the backlog. It has a
+ * perfect one watch each incarnation that it learns of, so the two agree on who exists.
  */
 class ReliableLinks : public Volatile
 {
@@ -93,6 +95,7 @@ class ReliableLinks : public Volatile
     void OnSuspect(HostId observer, HostId subject, Incarnation incarnation);
     void OnTrust(HostId observer, HostId subject, Incarnation incarnation);
     bool Concerns(HostId subject) const;
+    void Watch(HostId host, Incarnation incarnation);
     void Admit(const Ptr<Packet>& payload, std::optional<HostId> to);
     void Pass(const Ptr<Packet>& payload, std::optional<HostId> to);
     void PassLagging();

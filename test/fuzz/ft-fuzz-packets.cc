@@ -172,6 +172,16 @@ struct SilentLinks : SequenceLinks
         return rank == suspect;
     }
 
+    bool HasGivenUp(uint32_t rank) const override
+    {
+        return rank == suspect;
+    }
+
+    void OnSkip(uint64_t /*instance*/, uint32_t rank, Incarnation /*incarnation*/) override
+    {
+        Demand(rank == suspect, "only a suspect is skipped");
+    }
+
     Nanos GetRoundTrip(uint32_t rank) const override
     {
         return rank * 1ms;

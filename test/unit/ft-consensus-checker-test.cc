@@ -80,14 +80,29 @@ TEST_F(ConsensusCheckerTest, HoldsACrashedHostToItsDecision)
     Decide(4, "4");
     Crash(4);
     Decide(5, "5");
-    EXPECT_THAT(m_checker.GetAgreement().witness, HasSubstr("but host 4 had decided another"));
+    EXPECT_THAT(m_checker.GetAgreement().witness, HasSubstr("'5' in instance 0"));
+    EXPECT_THAT(m_checker.GetAgreement().witness, HasSubstr("but host 4 had decided '4'"));
+    EXPECT_EQ(m_checker.GetUnsafeInstance(), 0U);
 }
 
 TEST_F(ConsensusCheckerTest, CatchesASkippedInstance)
 {
     m_checker.OnPropose(HostId(4), 1, "next", 1s);
     Decide(4, "next", 2s, 1);
-    EXPECT_TRUE(m_checker.FindDebt().value().skipped);
+    EXPECT_THAT(m_checker.GetContinuity().witness, HasSubstr("and so skipped instance 0"));
+}
+
+TEST_F(ConsensusCheckerTest, CatchesAGapInALaterIncarnationThoughItCrashes)
+{
+    Crash(4);
+    m_truth.OnRecover(HostId(4), 3s);
+    Decide(4, "a", 4s, 3);
+    Decide(4, "b", 4s, 4);
+    EXPECT_EQ(m_checker.GetContinuity().verdict, Verdict::HELD);
+    Decide(4, "c", 4s, 8);
+    Crash(4);
+    EXPECT_EQ(m_checker.GetContinuity().verdict, Verdict::FAILED);
+    EXPECT_THAT(m_checker.GetContinuity().witness, HasSubstr("skipped instances 5 to 7"));
 }
 
 TEST_F(ConsensusCheckerTest, LetsARestartedHostLearnTheDecisionWithoutTimingIt)
@@ -100,6 +115,7 @@ TEST_F(ConsensusCheckerTest, LetsARestartedHostLearnTheDecisionWithoutTimingIt)
     EXPECT_FALSE(m_checker.FindDebt());
     m_truth.OnRecover(HostId(7), 3s);
     EXPECT_EQ(m_checker.FindDebt().value().host, 7U);
+    EXPECT_TRUE(m_checker.FindDebt().value().forgotten);
     Decide(7, "6", 4s);
     EXPECT_EQ(m_checker.GetIntegrity().verdict, Verdict::HELD);
     EXPECT_EQ(m_checker.GetTimes(0).last, 1s);
