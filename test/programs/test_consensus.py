@@ -121,7 +121,7 @@ def test_more_crashes_than_quorum_bears_are_named(run):
     assert run("ft-consensus", *flags, faults=faults).status == 0
     result = run("ft-consensus", *flags, "--crashesBorne=0", faults=faults)
     assert result.status == 2
-    assert "the algorithm bears 0 crashes, but the run had 1" in result.stdout
+    assert "the algorithm bears 0 crashes in an instance, but this one had 1" in result.stdout
 
 
 @pytest.mark.parametrize("flag", ["--slowHosts=0:45ms", "--slowLinks=0-1:50ms", "--rtt=rtt.csv"])

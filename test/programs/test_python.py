@@ -156,7 +156,7 @@ def test_callbacks_see_what_the_log_holds_and_change_nothing():
 
 
 def test_every_trace_source_of_the_module_fires():
-    faults = ft.Faults().crash(1, 1).recover(2, 1).pause(3, 2, "1ms")
+    faults = ft.Faults().crash(1, 0).recover(2, 0).pause(3, 2, "1ms")
     experiments = [
         ft.Consensus("ring:3", hosts=2, duration=4, faults=faults, channel="csma,tdma"),
         small(detector="chen", faults=faults),
