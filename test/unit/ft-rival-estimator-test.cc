@@ -157,6 +157,28 @@ TEST(RivalWatch, DoesNotTrustOnAHeartbeatThatIsNoLongerFresh)
     EXPECT_EQ(watcher.opinions, "-0+0");
 }
 
+TEST(RivalWatch, CassandraSuspectsNobodyForFiveSecondsAfterAPauseOfItsOwn)
+{
+    // Host 1 is last heard at 1 s, which gives it until 37.8 s.
+    const auto suspectsAt = [](Nanos pauseStart, Nanos pauseEnd) {
+        Watcher watcher(std::make_shared<CassandraPhi>(1s, 8, 1000));
+        watcher.Hear(0, 1s, 1s);
+        Nanos now{};
+        while (watcher.opinions.empty())
+        {
+            now = watcher.watch.GetWakeTime();
+            now = now > pauseStart && now < pauseEnd ? pauseEnd : now;
+            watcher.watch.OnWake(now);
+        }
+        return InSeconds(now);
+    };
+    EXPECT_NEAR(suspectsAt(0s, 0s), 37.84, 0.01);
+    EXPECT_EQ(suspectsAt(36s, 39s), 39) << "a short pause changes nothing";
+    EXPECT_EQ(suspectsAt(30s, 40s), 45);
+    EXPECT_EQ(suspectsAt(30s, 36s), 41) << "the silence also covers a deadline after the pause";
+    EXPECT_NEAR(suspectsAt(10s, 20s), 37.84, 0.01);
+}
+
 TEST(RivalRota, SpreadsTurnsAndSkipsWholePeriodsOfAStall)
 {
     HeartbeatRota rota(1s, 4, 10s, 0.4);

@@ -118,10 +118,21 @@ TEST_F(RivalSwim, ProbesForAnotherHost)
     core.OnMessage({SwimMessage::PING_REQUEST, HostId(5), 77, HostId(6)}, 0s);
     const auto [target, ping] = sent.at(0);
     EXPECT_EQ(target, 6U);
-    RunUntil(400ms);
-    EXPECT_EQ(Sent(SwimMessage::NACK).at(0).second.sequence, 77U);
-    core.OnMessage({SwimMessage::ACK, target, ping.sequence}, 450ms);
+    RunUntil(499ms);
+    core.OnMessage({SwimMessage::ACK, target, ping.sequence}, 499ms);
     EXPECT_EQ(Sent(SwimMessage::ACK).at(0).first, 5U);
+    RunUntil(1s);
+    EXPECT_TRUE(Sent(SwimMessage::NACK).empty());
+}
+
+TEST_F(RivalSwim, NacksAtTheFullProbeTimeoutAndPassesOnNoLaterAck)
+{
+    core.OnMessage({SwimMessage::PING_REQUEST, HostId(5), 77, HostId(6)}, 0s);
+    const auto [target, ping] = sent.at(0);
+    RunUntil(500ms);
+    EXPECT_EQ(Sent(SwimMessage::NACK).at(0).second.sequence, 77U);
+    core.OnMessage({SwimMessage::ACK, target, ping.sequence}, 501ms);
+    EXPECT_TRUE(Sent(SwimMessage::ACK).empty());
 }
 
 TEST_F(RivalSwim, ShortensASuspicionOnlyForIndependentAccusers)

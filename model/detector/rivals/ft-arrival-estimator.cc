@@ -133,11 +133,18 @@ PekkoPhi::GetPhi(Nanos silence, const SampleWindow& window) const
     return (std::max(exponent, 0.0) + std::log1p(std::exp(-std::abs(exponent)))) / LN_10;
 }
 
-CassandraPhi::CassandraPhi(Nanos period, double threshold, uint32_t window)
+CassandraPhi::CassandraPhi(Nanos period, double threshold, uint32_t window, Nanos maxLocalPause)
     : m_longestInterval(2 * period),
       m_threshold(threshold),
-      m_window(window)
+      m_window(window),
+      m_maxLocalPause(maxLocalPause)
 {
+}
+
+Nanos
+CassandraPhi::GetLongestLocalPause() const
+{
+    return m_maxLocalPause;
 }
 
 Nanos

@@ -59,6 +59,13 @@ class ArrivalEstimator
      * @return the reading of the observer's clock from which the sender is suspected
      */
     virtual Nanos GetDeadline(const Arrival& arrival, SampleWindow& window) const = 0;
+
+    /** An observer that has stalled for longer suspects nobody for as long again; 0 for no such
+     * rule. */
+    virtual Nanos GetLongestLocalPause() const
+    {
+        return Nanos(0);
+    }
 };
 
 /** Suspects after a fixed silence. */
@@ -119,7 +126,14 @@ class PekkoPhi : public ArrivalEstimator
 class CassandraPhi : public ArrivalEstimator
 {
   public:
-    CassandraPhi(Nanos period, double threshold, uint32_t window);
+    /** Cassandra's default for max_local_pause_in_ms. */
+    static constexpr Nanos MAX_LOCAL_PAUSE = std::chrono::seconds(5);
+
+    CassandraPhi(Nanos period,
+                 double threshold,
+                 uint32_t window,
+                 Nanos maxLocalPause = MAX_LOCAL_PAUSE);
+    Nanos GetLongestLocalPause() const override;
     Nanos GetDeadline(const Arrival& arrival, SampleWindow& window) const override;
     /** The level of suspicion after a silence. The deadline is when it reaches the threshold. */
     static double GetPhi(Nanos silence, const SampleWindow& window);
@@ -128,6 +142,7 @@ class CassandraPhi : public ArrivalEstimator
     Nanos m_longestInterval;
     double m_threshold;
     uint32_t m_window;
+    Nanos m_maxLocalPause;
 };
 
 } // namespace ns3::ft

@@ -3,6 +3,7 @@
 #include "ft-heartbeat-watch.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace ns3::ft
 {
@@ -15,13 +16,34 @@ HeartbeatWatch::HeartbeatWatch(const Observer& self,
     : m_self(self),
       m_estimator(std::move(estimator)),
       m_listener(std::move(listener)),
-      m_peers(hosts)
+      m_peers(hosts),
+      m_longestPause(m_estimator->GetLongestLocalPause()),
+      m_lastWake(self.start)
 {
     // A host that never speaks is treated as if it had, at the last moment for a first heartbeat.
     SampleWindow unused;
     m_wakeTime = m_estimator->GetDeadline({self.start + period, self.start + period}, unused);
     m_deadlines.assign(hosts, m_wakeTime);
     m_deadlines.at(self.id) = NEVER;
+    m_wakeTime = std::min(m_wakeTime, CheckForOwnPause(self.start));
+}
+
+/** A host learns of a pause of its own from the gap between two looks. Gives the next look's time.
+ */
+Nanos
+HeartbeatWatch::CheckForOwnPause(Nanos now)
+{
+    if (m_longestPause == Nanos(0))
+    {
+        return NEVER;
+    }
+    // Cassandra looks once a second, which is a fifth of its limit.
+    const Nanos betweenLooks = std::max<Nanos>(m_longestPause / 5, std::chrono::milliseconds(1));
+    if (now - std::exchange(m_lastWake, now) > std::max(m_longestPause, 2 * betweenLooks))
+    {
+        m_silentUntil = now + m_longestPause;
+    }
+    return now + betweenLooks;
 }
 
 void
@@ -54,6 +76,11 @@ HeartbeatWatch::OnHeartbeat(const FlatHeartbeat& heartbeat, Nanos now)
                           peer.heard ? now - peer.lastReceived : Nanos(0),
                           suspected};
     const Nanos deadline = m_estimator->GetDeadline(arrival, peer.window);
+    if (!peer.heard && m_longestPause > Nanos(0) && !std::exchange(m_heardAny, true))
+    {
+        // The looks take their phase from this heartbeat, so that it differs from seed to seed.
+        m_wakeTime = std::min(m_wakeTime, now);
+    }
     peer.heard = true;
     peer.lastSent = heartbeat.sent;
     peer.lastReceived = now;
@@ -74,7 +101,12 @@ HeartbeatWatch::OnHeartbeat(const FlatHeartbeat& heartbeat, Nanos now)
 void
 HeartbeatWatch::OnWake(Nanos now)
 {
-    Nanos earliest = NEVER;
+    Nanos earliest = CheckForOwnPause(now);
+    if (now < m_silentUntil)
+    {
+        m_wakeTime = std::min(earliest, m_silentUntil);
+        return;
+    }
     const uint32_t hosts = m_deadlines.size();
     for (HostId host; host < hosts; ++host)
     {

@@ -65,12 +65,18 @@ class HeartbeatWatch
         SampleWindow window{};
     };
 
+    Nanos CheckForOwnPause(Nanos now);
+
     Observer m_self;
     std::shared_ptr<const ArrivalEstimator> m_estimator;
     Listener m_listener;
     std::vector<Peer> m_peers;
     std::vector<Nanos> m_deadlines; //!< NEVER for a suspect; apart, so that a scan is quick
     Nanos m_wakeTime;
+    Nanos m_longestPause;
+    Nanos m_lastWake;
+    Nanos m_silentUntil{};
+    bool m_heardAny = false;
 };
 
 } // namespace ns3::ft

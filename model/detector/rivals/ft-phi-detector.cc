@@ -70,14 +70,23 @@ CassandraDetector::GetTypeId()
     static TypeId tid = TypeId("ns3::ft::CassandraDetector")
                             .SetParent<AccrualDetector>()
                             .SetGroupName("FaultTolerance")
-                            .AddConstructor<CassandraDetector>();
+                            .AddConstructor<CassandraDetector>()
+                            .AddAttribute("MaxLocalPause",
+                                          "A host that has stalled for longer than this suspects "
+                                          "nobody for as long again; 0 for no such rule.",
+                                          TimeValue(ToTime(CassandraPhi::MAX_LOCAL_PAUSE)),
+                                          MakeTimeAccessor(&CassandraDetector::m_maxLocalPause),
+                                          MakeTimeChecker(Time(), Days(30)));
     return tid;
 }
 
 std::shared_ptr<const ArrivalEstimator>
 CassandraDetector::MakeEstimator() const
 {
-    return std::make_shared<CassandraPhi>(GetPeriod(), m_threshold, m_window);
+    return std::make_shared<CassandraPhi>(GetPeriod(),
+                                          m_threshold,
+                                          m_window,
+                                          ToNanos(m_maxLocalPause));
 }
 
 } // namespace ns3::ft

@@ -37,6 +37,9 @@ class CassandraDetector : public AccrualDetector
   public:
     static TypeId GetTypeId();
     std::shared_ptr<const ArrivalEstimator> MakeEstimator() const override;
+
+  private:
+    Time m_maxLocalPause;
 };
 
 } // namespace ns3::ft

@@ -199,17 +199,12 @@ SwimCore::OnWake(Nanos now)
 Nanos
 SwimCore::GetWakeTime() const
 {
-    Nanos time =
-        std::min({m_probe ? std::min(m_probe->askOthersAt, m_probe->deadline) : m_nextProbe,
-                  m_membership.HasNews() ? m_nextGossip : NEVER,
-                  m_membership.GetNextExpiry(),
-                  m_nextSync,
-                  m_nextReconnect});
-    for (const Errand& errand : m_errands)
-    {
-        time = std::min(time, GetNackTime(errand));
-    }
-    return time;
+    return std::min({m_probe ? std::min(m_probe->askOthersAt, m_probe->deadline) : m_nextProbe,
+                     m_membership.HasNews() ? m_nextGossip : NEVER,
+                     m_membership.GetNextExpiry(),
+                     m_nextSync,
+                     m_nextReconnect,
+                     m_errands.empty() ? NEVER : GetNackTime(m_errands.front())});
 }
 
 void
@@ -278,24 +273,17 @@ SwimCore::FailProbe(Nanos now)
 Nanos
 SwimCore::GetNackTime(const Errand& errand) const
 {
-    // Early enough to reach the client before its probe ends.
-    return errand.nacked ? NEVER : errand.start + Scale(m_policy.probeTimeout, 0.8);
+    return errand.start + m_policy.probeTimeout;
 }
 
 void
 SwimCore::TendErrands(Nanos now)
 {
-    for (Errand& errand : m_errands)
+    // As in memberlist, the nack ends the errand: a later ack is not passed on.
+    for (; !m_errands.empty() && GetNackTime(m_errands.front()) <= now; m_errands.pop_front())
     {
-        if (GetNackTime(errand) <= now)
-        {
-            errand.nacked = true;
-            Send(errand.client, {SwimMessage::NACK, m_self, errand.clientSequence});
-        }
-    }
-    while (!m_errands.empty() && m_errands.front().start + m_policy.probeInterval <= now)
-    {
-        m_errands.pop_front();
+        Send(m_errands.front().client,
+             {SwimMessage::NACK, m_self, m_errands.front().clientSequence});
     }
 }
 

@@ -64,7 +64,6 @@ class SwimCore
         uint32_t clientSequence = 0;
         uint32_t sequence = 0;
         Nanos start{};
-        bool nacked = false;
     };
 
     using Filter = std::function<bool(HostId host, const SwimMembership::Member& member)>;
