@@ -2,6 +2,7 @@
 
 #include "ft-churn.h"
 
+#include "ns3/ft-error.h"
 #include "ns3/pointer.h"
 
 namespace ns3::ft
@@ -12,11 +13,15 @@ NS_OBJECT_ENSURE_REGISTERED(Churn);
 namespace
 {
 
-/** A draw in seconds as a time; at least a microsecond, so that the simulation moves on. */
-Time
-Draw(const Ptr<RandomVariableStream>& seconds)
+/** No draw counts as less, so that the simulation moves on. */
+constexpr double LEAST_SECONDS = 1e-6;
+/** So many draws in a row that are no longer than that are no accident. */
+constexpr uint32_t MOST_INSTANT_DRAWS = 100;
+
+[[noreturn]] void
+RefuseInstants(const char* name)
 {
-    return ToTime(Scale(std::chrono::seconds(1), std::max(1e-6, seconds->GetValue())));
+    Refuse("ns3::ft::Churn::", name, " gives times of 0, or of 1 us at most; make it longer");
 }
 
 } // namespace
@@ -56,6 +61,15 @@ Churn::IsEnabled() const
 void
 Churn::Install(const std::vector<Ptr<Host>>& hosts)
 {
+    for (const auto& [name, variable] :
+         {std::pair("TimeToFailure", m_timeToFailure), std::pair("TimeToRepair", m_timeToRepair)})
+    {
+        const auto constant = DynamicCast<ConstantRandomVariable>(variable);
+        if (constant && !(constant->GetConstant() > LEAST_SECONDS))
+        {
+            RefuseInstants(name);
+        }
+    }
     for (const auto& host : IsEnabled() ? hosts : std::vector<Ptr<Host>>())
     {
         Simulator::ScheduleWithContext(host->GetObject<Node>()->GetId(),
@@ -81,10 +95,22 @@ Churn::AssignStreams(int64_t stream)
     return next - stream;
 }
 
+Time
+Churn::Draw(RandomVariableStream& seconds, const char* name, uint32_t& instantDraws)
+{
+    const double drawn = std::max(LEAST_SECONDS, seconds.GetValue());
+    instantDraws = drawn > LEAST_SECONDS ? 0 : instantDraws + 1;
+    if (instantDraws >= MOST_INSTANT_DRAWS)
+    {
+        RefuseInstants(name);
+    }
+    return ToTime(Scale(std::chrono::seconds(1), drawn));
+}
+
 void
 Churn::ScheduleCrash(Host* host)
 {
-    const Time upTime = Draw(m_timeToFailure);
+    const Time upTime = Draw(*m_timeToFailure, "TimeToFailure", m_instantFailures);
     if (Simulator::Now() + upTime <= m_until)
     {
         Simulator::Schedule(upTime, &Churn::Crash, this, host);
@@ -99,7 +125,7 @@ Churn::Crash(Host* host)
     host->Crash();
     if (m_timeToRepair)
     {
-        Simulator::Schedule(Draw(m_timeToRepair),
+        Simulator::Schedule(Draw(*m_timeToRepair, "TimeToRepair", m_instantRepairs),
                             wasUp ? &Churn::Recover : &Churn::ScheduleCrash,
                             this,
                             host);

@@ -18,11 +18,15 @@ class Churn : public Object
 
     /** Whether a TimeToFailure is set. */
     bool IsEnabled() const;
-    /** Starts the churn on hosts that are up. This object must outlive the simulation. */
+    /**
+     * Starts the churn on hosts that are up. This object must outlive the simulation. Times that
+     * are always 0 give an InputError: here if they are constant, and otherwise early in the run.
+     */
     void Install(const std::vector<Ptr<Host>>& hosts);
     int64_t AssignStreams(int64_t stream);
 
   private:
+    static Time Draw(RandomVariableStream& seconds, const char* name, uint32_t& instantDraws);
     void ScheduleCrash(Host* host);
     void Crash(Host* host);
     void Recover(Host* host);
@@ -30,6 +34,8 @@ class Churn : public Object
     Ptr<RandomVariableStream> m_timeToFailure;
     Ptr<RandomVariableStream> m_timeToRepair;
     Time m_until;
+    uint32_t m_instantFailures = 0;
+    uint32_t m_instantRepairs = 0;
 };
 
 } // namespace ns3::ft
