@@ -213,7 +213,7 @@ class DaemonRun
 
     bool Step()
     {
-        constexpr uint64_t MOVES_BETWEEN_LOOKS = 100'000;
+        constexpr uint64_t MOVES_BETWEEN_LOOKS = 256;
         if (const uint64_t moves = m_daemon.GetCounts().moves; m_complete && moves >= m_nextLook)
         {
             m_nextLook = moves + MOVES_BETWEEN_LOOKS;
@@ -266,7 +266,7 @@ class DaemonRun
         for (uint32_t node = 0; node < m_ids.size(); ++node)
         {
             Standing standing = m_state.GetOutput(node);
-            standing.parent = m_state.FindParent(node);
+            standing.parent = m_daemon.FindParent(node);
             if (m_up[node])
             {
                 m_monitor.OnOutput(node, standing);

@@ -23,7 +23,7 @@ struct DaemonElection
 {
     std::string algorithm = "guards";
     DaemonKind daemon = DaemonKind::CENTRAL;
-    FollowChoice follow = FollowChoice::BEST;
+    FollowChoice follow = FollowChoice::RANDOM;
     uint32_t maxNodes = 0;    //!< the paper's n; 0 takes the graph's size
     bool corrupt = false;     //!< whether it starts from arbitrary states
     bool dropCrashed = false; //!< whether a perfect detector tells all of each crash at once

@@ -165,7 +165,7 @@ ElectionScenario::AddModelFlags()
                 });
     m_flags.Add(
         "follow",
-        "under a daemon, which neighbour a node follows: best (the default), random or worst",
+        "under a daemon, which neighbour a node follows: random (the default), best or worst",
         "",
         [this](const std::string& text) {
             RequireDaemon(true);

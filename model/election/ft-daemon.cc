@@ -19,6 +19,8 @@ constexpr std::array<const char*, 5> DAEMONS = {"central",
                                                 "synchronous",
                                                 "adversarial"};
 
+constexpr std::array<const char*, 3> FOLLOW_CHOICES = {"best", "random", "worst"};
+
 template <std::size_t Size>
 std::size_t
 FindName(const std::array<const char*, Size>& names, const std::string& name)
@@ -43,6 +45,12 @@ GetName(DaemonKind kind)
     return DAEMONS.at(static_cast<std::size_t>(kind));
 }
 
+const char*
+GetName(FollowChoice choice)
+{
+    return FOLLOW_CHOICES.at(static_cast<std::size_t>(choice));
+}
+
 DaemonKind
 ParseDaemon(const std::string& name)
 {
@@ -52,13 +60,13 @@ ParseDaemon(const std::string& name)
 FollowChoice
 ParseFollowChoice(const std::string& name)
 {
-    return static_cast<FollowChoice>(FindName<3>({"best", "random", "worst"}, name));
+    return static_cast<FollowChoice>(FindName(FOLLOW_CHOICES, name));
 }
 
 Daemon::Daemon(SharedState& state, DaemonKind kind, FollowChoice follow, Draw draw)
     : m_state(state),
       m_kind(kind),
-      m_follow(follow),
+      m_follower(follow, draw),
       m_draw(std::move(draw)),
       m_slot(state.GetNodes().ranks.size(), DISABLED)
 {
@@ -189,20 +197,13 @@ Daemon::ChooseMove(const std::vector<Move>& moves)
             first = move;
         }
     }
-    if (m_follow == FollowChoice::BEST)
-    {
-        return FindBestMove(moves, first->guard);
-    }
-    const auto last = std::find_if(first, moves.end(), [&](const Move& move) {
-        return move.guard != first->guard;
-    });
-    if (m_follow == FollowChoice::RANDOM)
-    {
-        return first[m_draw(last - first)];
-    }
-    return *std::max_element(first, last, [](const Move& x, const Move& y) {
-        return x.next.Beats(y.next);
-    });
+    return m_follower.ChooseMove(moves, first->guard);
+}
+
+std::optional<ElectionId>
+Daemon::FindParent(uint32_t node) const
+{
+    return m_state.FindParent(node, m_follower);
 }
 
 const std::vector<uint32_t>&

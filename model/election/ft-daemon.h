@@ -20,16 +20,10 @@ enum class DaemonKind : uint8_t
     ADVERSARIAL,     //!< the one farthest from the leader, by its first enabled guard
 };
 
-/** Which neighbour a node follows, where its guard allows several. */
-enum class FollowChoice : uint8_t
-{
-    BEST, //!< the largest max, then the least dist
-    RANDOM,
-    WORST,
-};
-
 /** The daemon as --daemon names it. */
 const char* GetName(DaemonKind kind);
+/** The choice as --follow names it. */
+const char* GetName(FollowChoice choice);
 /** Throws an InputError that lists the names. */
 DaemonKind ParseDaemon(const std::string& name);
 /** Throws an InputError that lists the names. */
@@ -62,6 +56,9 @@ class Daemon
         return m_counts;
     }
 
+    /** The neighbour that a node follows, if there is one. */
+    std::optional<ElectionId> FindParent(uint32_t node) const;
+
   private:
     static constexpr uint32_t DISABLED = UINT32_MAX;
 
@@ -74,7 +71,7 @@ class Daemon
 
     SharedState& m_state;
     DaemonKind m_kind;
-    FollowChoice m_follow;
+    Follower m_follower;
     Draw m_draw;
     Counts m_counts;
 

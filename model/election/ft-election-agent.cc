@@ -4,8 +4,10 @@
 
 #include "ns3/boolean.h"
 #include "ns3/ft-beacon-wire.h"
+#include "ns3/ft-daemon.h"
 #include "ns3/ft-error.h"
 #include "ns3/ipv4-header.h"
+#include "ns3/string.h"
 #include "ns3/uinteger.h"
 
 #include <utility>
@@ -61,6 +63,12 @@ ElectionAgent::GetTypeId()
                           UintegerValue(0),
                           MakeUintegerAccessor(&ElectionAgent::m_value),
                           MakeUintegerChecker<uint32_t>())
+            .AddAttribute("Follow",
+                          "Which neighbour a node follows where several would do: random, as in "
+                          "the paper, best or worst.",
+                          StringValue("random"),
+                          MakeStringAccessor(&ElectionAgent::m_follow),
+                          MakeStringChecker())
             .AddAttribute("StartCorrupt",
                           "Whether the first start is from arbitrary state and caches.",
                           BooleanValue(false),
@@ -104,6 +112,8 @@ ElectionAgent::Configure(ElectionId id,
                          std::shared_ptr<const ElectionRule> rule,
                          std::vector<Ptr<NetDevice>> devices)
 {
+    m_followChoice =
+        At("ns3::ft::ElectionAgent::Follow", [&] { return ParseFollowChoice(m_follow); });
     m_id = id;
     m_rule = std::move(rule);
     m_devices = std::move(devices);
@@ -146,7 +156,12 @@ ElectionAgent::OnStart()
     {
         Refuse("install an ElectionAgent with an ElectionHelper");
     }
-    m_core.emplace(m_rule, GetRank(), m_devices.size(), ToNanos(m_holdTime), m_isDropped);
+    m_core.emplace(m_rule,
+                   GetRank(),
+                   m_devices.size(),
+                   ToNanos(m_holdTime),
+                   Follower(m_followChoice, DrawFrom(m_random)),
+                   m_isDropped);
     m_upsetTrace(GetHost().GetId(), "start");
     m_lastSent = GetHost().Now();
     m_hurried = false;
@@ -276,9 +291,12 @@ ElectionAgent::SendBeacons()
     // News is repeated at doubling intervals, so that a lost beacon does not cost a whole period.
     const bool news = std::exchange(m_hurried, false) || moved;
     const Nanos period = ToNanos(m_period);
+    const bool wasSteady = !news && m_interval == period;
     m_interval = std::min(2 * (news ? ToNanos(m_minInterval) : m_interval), period);
-    m_timer.SetAt(m_lastSent +
-                  std::max(ToNanos(m_minInterval), Scale(m_interval, m_random->GetValue(0.75, 1))));
+    // News puts all nodes in step, so the first whole period after it draws a new phase.
+    const double leastShare = m_interval == period && !wasSteady ? 0 : 0.75;
+    m_timer.SetAt(m_lastSent + std::max(ToNanos(m_minInterval),
+                                        Scale(m_interval, m_random->GetValue(leastShare, 1))));
     Publish();
 }
 

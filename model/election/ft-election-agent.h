@@ -97,6 +97,8 @@ class ElectionAgent : public HostApplication
     Time m_period;
     Time m_minInterval;
     Time m_holdTime;
+    std::string m_follow;
+    FollowChoice m_followChoice = FollowChoice::RANDOM;
     bool m_startCorrupt = false;
     TracedCallback<HostId, const Standing&> m_standingTrace;
     TracedCallback<HostId, const char*> m_upsetTrace;

@@ -25,12 +25,14 @@ ElectionCore::ElectionCore(std::shared_ptr<const ElectionRule> rule,
                            Rank rank,
                            uint32_t links,
                            Nanos holdTime,
+                           Follower follower,
                            Filter isDropped)
     : m_rule(std::move(rule)),
       m_rank(rank),
       m_levels(m_rule->GetLevels().size(), Estimate{rank}),
       m_tallies(m_levels.size()),
       m_links(links),
+      m_follower(std::move(follower)),
       m_isDropped(std::move(isDropped)),
       m_holdTime(holdTime)
 {
@@ -84,7 +86,8 @@ ElectionCore::Receive(uint32_t link, const Beacon& beacon, Nanos now)
         hearsMe && m_levels[m_outputLevel].Follows(beacon.levels[m_outputLevel]);
     const bool parentMoves = neighbour.id == m_standing.parent
                                  ? !isFollowed
-                                 : isFollowed && neighbour.id < m_standing.parent;
+                                 : isFollowed && m_standing.parent &&
+                                       m_follower.Prefers(id, neighbour.id, m_standing.parent);
     const bool deafened = neighbour.hearsMe && !hearsMe;
     for (uint32_t level = 0; level < m_levels.size(); ++level)
     {
@@ -150,8 +153,8 @@ ElectionCore::IsEnabled(uint32_t level) const
 bool
 ElectionCore::MoveAt(uint32_t level)
 {
-    // Three moves do, but the printed guards can go round for ever on a negative dist.
-    constexpr int MOST_MOVES = 8;
+    // A few moves do, but the printed guards can go round for ever on a negative dist.
+    constexpr int MOST_MOVES = 32;
     const Estimate before = m_levels[level];
     Gather(level);
     Recount(level);
@@ -159,7 +162,7 @@ ElectionCore::MoveAt(uint32_t level)
     {
         m_moves.clear();
         m_rule->ListMoves(level, m_rank, m_levels[level], m_gathered, m_moves);
-        m_levels[level] = FindBestMove(m_moves, m_moves.at(0).guard).next;
+        m_levels[level] = m_follower.ChooseMove(m_moves, m_moves.at(0).guard).next;
         Recount(level);
     }
     return m_levels[level] != before;
@@ -194,9 +197,10 @@ ElectionCore::DeriveStanding()
     {
         for (const Neighbour& neighbour : link.neighbours)
         {
-            if (neighbour.hearsMe && output.Follows(neighbour.levels[m_outputLevel]))
+            if (neighbour.hearsMe && output.Follows(neighbour.levels[m_outputLevel]) &&
+                m_follower.Prefers(m_rank.GetId(), neighbour.id, m_standing.parent))
             {
-                m_standing.parent = std::min(neighbour.id, m_standing.parent.value_or(UINT64_MAX));
+                m_standing.parent = neighbour.id;
             }
         }
     }

@@ -4,7 +4,7 @@
 #define FT_ELECTION_CORE_H
 
 #include "ns3/ft-beacon.h"
-#include "ns3/ft-election-rule.h"
+#include "ns3/ft-follow-choice.h"
 #include "ns3/ft-nanos.h"
 
 namespace ns3::ft
@@ -26,6 +26,7 @@ class ElectionCore
                  Rank rank,
                  uint32_t links,
                  Nanos holdTime,
+                 Follower follower = Follower(),
                  Filter isDropped = {});
 
     /** Takes in a beacon, and moves. Gives whether the neighbours should hear from it soon. */
@@ -83,6 +84,7 @@ class ElectionCore
     boost::container::small_vector<Tally, 1> m_tallies;
     std::vector<Link> m_links;
     Standing m_standing;
+    Follower m_follower;
     Filter m_isDropped;
     Nanos m_holdTime;
     std::vector<Estimate> m_gathered;

@@ -81,19 +81,4 @@ ElectionRule::DrawCorrupt(uint32_t level, Rank id, const Draw& draw) const
     return estimate;
 }
 
-const Move&
-FindBestMove(const std::vector<Move>& moves, uint32_t guard)
-{
-    std::size_t best = 0;
-    for (std::size_t m = 1; m < moves.size(); ++m)
-    {
-        if (moves[m].guard == guard &&
-            (moves[best].guard != guard || moves[m].next.Beats(moves[best].next)))
-        {
-            best = m;
-        }
-    }
-    return moves[best];
-}
-
 } // namespace ns3::ft

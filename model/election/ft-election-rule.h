@@ -113,9 +113,6 @@ class ElectionRule
     std::vector<Level> m_levels;
 };
 
-/** Of the moves by one guard, the one that follows the best neighbour. */
-const Move& FindBestMove(const std::vector<Move>& moves, uint32_t guard);
-
 } // namespace ns3::ft
 
 #endif // FT_ELECTION_RULE_H

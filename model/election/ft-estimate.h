@@ -104,7 +104,7 @@ struct Standing
 {
     Rank leader;
     int32_t distance = 0;
-    std::optional<ElectionId> parent{}; //!< the least id that it follows; none at the leader
+    std::optional<ElectionId> parent{}; //!< the neighbour that it follows; none at the leader
 
     /** Whether the leader and the distance are the same. */
     bool IsLevelWith(const Standing& other) const

@@ -148,14 +148,15 @@ SharedState::GetOutput(uint32_t node) const
 }
 
 std::optional<ElectionId>
-SharedState::FindParent(uint32_t node) const
+SharedState::FindParent(uint32_t node, const Follower& follower) const
 {
     const uint32_t level = m_outputLevel[node];
     std::optional<ElectionId> parent;
     for (const uint32_t neighbour : m_nodes->links[node])
     {
         const ElectionId id = m_nodes->ranks[neighbour].GetId();
-        if (Read(node, level).Follows(Read(neighbour, level)) && id <= parent.value_or(id))
+        if (Read(node, level).Follows(Read(neighbour, level)) &&
+            follower.Prefers(m_nodes->ranks[node].GetId(), id, parent))
         {
             parent = id;
         }

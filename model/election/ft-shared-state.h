@@ -5,6 +5,7 @@
 
 #include "ns3/ft-election-rule.h"
 #include "ns3/ft-electorate.h"
+#include "ns3/ft-follow-choice.h"
 
 #include <unordered_set>
 
@@ -55,8 +56,8 @@ class SharedState
 
     /** A node's leader and distance. */
     Standing GetOutput(uint32_t node) const;
-    /** The least id among the neighbours that a node follows. */
-    std::optional<ElectionId> FindParent(uint32_t node) const;
+    /** The one that the follower prefers of the neighbours that a node could follow. */
+    std::optional<ElectionId> FindParent(uint32_t node, const Follower& follower) const;
     /** Whether no output can change again: no level that is output, or lies below one, can move. */
     bool IsSettled() const;
 
