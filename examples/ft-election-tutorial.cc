@@ -8,6 +8,7 @@
 #include "ns3/core-module.h"
 #include "ns3/csma-module.h"
 #include "ns3/ft-election-helper.h"
+#include "ns3/ft-standard-output.h"
 #include "ns3/mobility-helper.h"
 #include "ns3/point-to-point-helper.h"
 #include "ns3/yans-wifi-helper.h"
@@ -46,6 +47,7 @@ PrintStanding(HostId host, const Standing& standing)
 int
 main(int argc, char* argv[])
 {
+    RequireStandardOutput();
     CommandLine(__FILE__).Parse(argc, argv);
 
     NodeContainer n;

@@ -89,6 +89,7 @@ PrintDecision(HostId host, const Decision& decision)
 int
 main(int argc, char* argv[])
 {
+    RequireStandardOutput();
     CommandLine(__FILE__).Parse(argc, argv);
 
     NetworkHelper networks;

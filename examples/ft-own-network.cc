@@ -17,6 +17,7 @@ using namespace ns3::ft;
 int
 main(int argc, char* argv[])
 {
+    RequireStandardOutput();
     CommandLine(__FILE__).Parse(argc, argv);
 
     CsmaHelper ethernet;

@@ -12,6 +12,7 @@
 
 #include <boost/algorithm/string/split.hpp>
 
+#include <cmath>
 #include <fstream>
 #include <iomanip>
 #include <iostream>
@@ -26,11 +27,26 @@ namespace
 using Mistakes = SlowCoordinator::Mistakes;
 
 constexpr const char* RECONSTRUCTION = R"(
-This is a reconstruction: the paper leaves its model open, and this one gives all six values.
-A process that has acked waits for the decision, an abort or a suspicion. The mistaken detector
-(T_M = 1 ms, T_MR = 50 ms) has p2 and p3 suspect p1 just as they propose. The time runs until
-both recipients of the decision have decided. The times are then 4d and, from d = 1 ms, d + 3.
+This is a reconstruction, since the paper leaves its model open. Its footnote 3 says: "Consensus
+time was measured as the time required for two processes to decide." The column "simulated" is NOT
+that time: it runs until the last of the three has decided, which is the second after the
+coordinator of the deciding round. The column "footnote 3" runs until any two have. In both, a
+process that has acked waits for the decision, an abort or a suspicion, and the mistaken detector
+(T_M = 1 ms, T_MR = 50 ms) has p2 and p3 suspect p1 just as they propose.
+
+The readings against the paper's values, to the nearest ms:
 )";
+
+/** The paper's Table 1 in ms, by the delay: with a perfect detector, and with a mistaken one. */
+const std::map<Nanos, int> PAPER_PERFECT = {{1ms, 4}, {5ms, 20}, {10ms, 40}};
+const std::map<Nanos, int> PAPER_MISTAKEN = {{1ms, 4}, {5ms, 8}, {10ms, 13}};
+
+/** The mean times in ms to the second and to the last decision; not numbers if no run decided. */
+struct Times
+{
+    double second;
+    double last;
+};
 
 /** A row of the comparison. The paper's own rows have its values, by the delay in ms. */
 struct Variant
@@ -54,11 +70,8 @@ ListVariants()
         helper.Set("Adaptive", BooleanValue(true));
         return SlowCoordinator{helper, Mistakes::NONE, WARM_UP};
     };
-    return {{"waiting", "perfect", {waiting}, {{1ms, 4}, {5ms, 20}, {10ms, 40}}},
-            {"waiting",
-             "mistaken",
-             {waiting, Mistakes::OF_COORDINATOR},
-             {{1ms, 4}, {5ms, 8}, {10ms, 13}}},
+    return {{"waiting", "perfect", {waiting}, PAPER_PERFECT},
+            {"waiting", "mistaken", {waiting, Mistakes::OF_COORDINATOR}, PAPER_MISTAKEN},
             {"waiting", "random phase", {waiting, Mistakes::RANDOM_PHASE}},
             {"as published", "perfect", {published}},
             {"as published", "mistaken", {published, Mistakes::OF_COORDINATOR}},
@@ -79,7 +92,8 @@ InMilliseconds(Nanos time)
 std::string
 Show(double milliseconds, int decimals)
 {
-    return Concat(std::fixed, std::setprecision(decimals), milliseconds);
+    return std::isnan(milliseconds) ? ""
+                                    : Concat(std::fixed, std::setprecision(decimals), milliseconds);
 }
 
 /** Runs the cells, and gathers what is printed and written. */
@@ -91,10 +105,13 @@ class Study
     {
         if (!folder.empty())
         {
-            At("--out", [&] { m_folder.emplace(folder); });
+            At("--out", [&] {
+                m_folder.emplace(folder,
+                                 ResultFolder::Names{"events.csv", "table1.csv", "variants.csv"});
+            });
             m_log.emplace(m_folder->GetStagingPath() + "/events.csv");
         }
-        PrintRow(m_table, "Table 1: detector", {"d (ms)", "paper", "simulated"});
+        PrintRow(m_table, "Table 1: detector", {"d (ms)", "paper", "simulated", "footnote 3"});
     }
 
     void AddRow(const Variant& variant, const std::vector<Nanos>& delays)
@@ -104,6 +121,7 @@ class Study
         for (const Nanos delay : delays)
         {
             const auto [second, last] = Measure(variant, delay);
+            m_measured[{variant.algorithm, variant.detector, delay}] = {second, last};
             const std::string d = Concat(InMilliseconds(delay));
             m_comparison << std::setw(17) << ' ' + Show(second, 2) + " / " + Show(last, 2);
             m_variantsFile << variant.algorithm << ',' << variant.detector << ',' << d << ','
@@ -114,7 +132,7 @@ class Study
                     variant.paper.count(delay) > 0 ? Concat(variant.paper.at(delay)) : "";
                 PrintRow(m_table,
                          variant.detector,
-                         {d, paper.empty() ? "-" : paper, Show(last, 2)});
+                         {d, paper.empty() ? "-" : paper, Show(last, 2), Show(second, 2)});
                 m_tableFile << variant.detector << ',' << d << ',' << Show(last, 4) << ','
                             << Show(second, 4) << ',' << paper << '\n';
             }
@@ -124,7 +142,7 @@ class Study
 
     int Finish(const std::vector<Nanos>& delays, const Settings& settings)
     {
-        std::cout << m_table.str() << RECONSTRUCTION
+        std::cout << m_table.str() << RECONSTRUCTION << JudgeReadings()
                   << "\nSecond / last decision in ms. Random phase: the mean of " << m_trials
                   << " runs. t: crashes borne.\n"
                   << std::left << std::setw(34) << "algorithm            detector" << std::right;
@@ -153,8 +171,56 @@ class Study
     }
 
   private:
-    /** The mean times to the second and the last decision. */
-    std::pair<double, double> Measure(const Variant& variant, Nanos delay)
+    /** How many of the paper's values one reading of it gives, of those that were measured. */
+    std::string Judge(const char* algorithm, const char* mistaken, double Times::*time) const
+    {
+        std::size_t measured = 0;
+        std::size_t matched = 0;
+        for (const auto& [detector, paper] :
+             {std::pair("perfect", PAPER_PERFECT), std::pair(mistaken, PAPER_MISTAKEN)})
+        {
+            for (const auto& [delay, value] : paper)
+            {
+                if (const auto found = m_measured.find({algorithm, detector, delay});
+                    found != m_measured.end())
+                {
+                    ++measured;
+                    matched += std::round(found->second.*time) == value ? 1 : 0;
+                }
+            }
+        }
+        return matched == PAPER_PERFECT.size() + PAPER_MISTAKEN.size() ? "gives all six values"
+               : measured == 0 ? "was measured at none of the paper's delays"
+                               : Concat("gives ", matched, " of the ", measured, " measured");
+    }
+
+    std::string JudgeReadings() const
+    {
+        std::string text;
+        for (const auto& [name, time] : {std::pair("two decide (footnote 3)", &Times::second),
+                                         std::pair("all three decide", &Times::last)})
+        {
+            for (const char* algorithm : {"waiting", "as published"})
+            {
+                for (const char* mistaken : {"mistaken", "random phase"})
+                {
+                    text += Concat("  ",
+                                   std::left,
+                                   std::setw(25),
+                                   name,
+                                   std::setw(14),
+                                   algorithm,
+                                   std::setw(14),
+                                   mistaken,
+                                   Judge(algorithm, mistaken, time),
+                                   '\n');
+                }
+            }
+        }
+        return text;
+    }
+
+    Times Measure(const Variant& variant, Nanos delay)
     {
         const uint32_t trials = variant.setting.mistakes == Mistakes::RANDOM_PHASE ? m_trials : 1;
         const bool logged = m_log && !variant.paper.empty();
@@ -192,6 +258,10 @@ class Study
                     << ": " << CountOf(trials - lasts.size(), "run", "runs")
                     << " in which the recurring mistakes spoilt every round.\n";
         }
+        if (lasts.empty())
+        {
+            return {NAN, NAN};
+        }
         return {InMilliseconds(Statistics::Of(seconds).mean),
                 InMilliseconds(Statistics::Of(lasts).mean)};
     }
@@ -227,6 +297,7 @@ class Study
     std::optional<ResultFolder> m_folder;
     std::optional<EventLog> m_log;
     uint64_t m_loggedRuns = 0;
+    std::map<std::tuple<std::string, std::string, Nanos>, Times> m_measured;
     std::ostringstream m_table;
     std::ostringstream m_comparison;
     std::ostringstream m_notes;

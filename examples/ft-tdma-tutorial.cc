@@ -20,6 +20,7 @@ PrintSlot(HostId host, uint32_t slot, bool taken)
 int
 main(int argc, char* argv[])
 {
+    RequireStandardOutput();
     CommandLine(__FILE__).Parse(argc, argv);
 
     NetworkHelper networks;

@@ -20,6 +20,7 @@ PrintSuspicion(HostId observer, HostId subject, Incarnation /*incarnation*/)
 int
 main(int argc, char* argv[])
 {
+    RequireStandardOutput();
     CommandLine(__FILE__).Parse(argc, argv);
 
     // Four domains in a ring, with hosts 0-3, 4-11, 12-14 and 15-19.

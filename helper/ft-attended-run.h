@@ -14,7 +14,8 @@ namespace ns3::ft
 /**
  * Says that somebody waits for the runs that are made while it lives. A long one shows a line of
  * progress in a terminal, and Ctrl-C or SIGTERM ends it early, with its results marked incomplete.
- * A second signal kills the program.
+ * If it is not stopped within 0.8 s, such as while it is set up, the program ends without results.
+ * A further signal after that time kills it.
  */
 class Attendant
 {
@@ -28,6 +29,12 @@ class Attendant
     static bool CarryOn(const std::function<std::string()>& describeProgress);
     /** Puts a text in front of the progress, for a program that makes many runs. */
     static void SetStage(const std::string& stage);
+    /** Runs the simulator until it stops by itself, or until the user interrupts it. */
+    static void RunSimulator();
+    /** Whether a user has interrupted any run of this program. */
+    static bool WasInterrupted();
+    /** Has Ctrl-C and SIGTERM end the program with status 130 whenever there is no Attendant. */
+    static void ExitOnInterrupt();
 
   private:
     void (*m_oldInterrupt)(int);

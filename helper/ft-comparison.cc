@@ -311,7 +311,7 @@ Comparison::Run()
     std::optional<ResultFolder> folder;
     if (const std::string path = m_scenario.TakeOutFolder(); !path.empty())
     {
-        At("--out", [&] { folder.emplace(path); });
+        At("--out", [&] { folder.emplace(path, ResultFolder::Names{"compare.csv"}); });
     }
     if (m_broadcast)
     {

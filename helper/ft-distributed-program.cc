@@ -4,6 +4,7 @@
 
 #include "ns3/ft-error.h"
 #include "ns3/ft-ranks.h"
+#include "ns3/ft-standard-output.h"
 
 #include <iostream>
 
@@ -22,7 +23,7 @@ ParseAndJoinRanks(Flags& flags, int argc, char** argv)
     }
     if (!Ranks::IsFirst())
     {
-        std::cout.setstate(std::ios::badbit);
+        DiscardStandardOutput();
     }
 }
 

@@ -433,7 +433,7 @@ Election::Run()
            (m_monitor->GetTimeRight() >= 0s || !m_monitor->IsOverdue()))
     {
         Simulator::Stop(ToTime(m_period));
-        Simulator::Run();
+        Attendant::RunSimulator();
         m_complete = Attendant::CarryOn(
             [] { return FormatTime(TrueNow()) + " simulated; it runs until it is stable"; });
     }

@@ -6,6 +6,7 @@
 #include "ns3/ft-attended-run.h"
 #include "ns3/ft-error.h"
 #include "ns3/ft-result-tables.h"
+#include "ns3/ft-static-arp.h"
 #include "ns3/pointer.h"
 
 #include <numeric>
@@ -142,6 +143,8 @@ Federation::InstallHosts(Ptr<FederatedNetwork> network, double maxDrift)
     if (network->GetGraph() == nullptr)
     {
         network->GetWan()->Discover();
+        // By then all addresses are assigned, and no application has started.
+        Simulator::ScheduleNow(&FillArpCaches);
     }
     m_roster->SetOrder(OrderByNearness(*network->GetWan(), m_roster->GetDomainCount()));
 }
@@ -243,13 +246,23 @@ Federation::WriteTo(const std::string& folder, bool pcap)
     }
     if (Ranks::IsFirst())
     {
-        m_folder.emplace(folder);
+        m_folder.emplace(folder, m_resultNames);
         m_log.emplace(m_folder->GetStagingPath() + "/events.csv");
     }
     m_writes = true;
     if (pcap)
     {
-        m_traffic->StartCapture(m_folder ? m_folder->GetStagingPath() : "", m_journal);
+        m_traffic->StartCapture(m_folder ? &*m_folder : nullptr, m_journal);
+    }
+}
+
+void
+Federation::ReserveResult(const std::string& name)
+{
+    m_resultNames.insert(name);
+    if (m_folder)
+    {
+        m_folder->Reserve({name});
     }
 }
 

@@ -53,6 +53,8 @@ class Federation : public Object
     void AddReporter(std::function<void(Report&)> reporter);
     /** Whether the run writes a folder. */
     bool IsWriting() const;
+    /** Announces a further file of the results, so that one in its way is found before the run. */
+    void ReserveResult(const std::string& name);
     /** For such monitors; null if this process writes nothing. */
     EventLog* GetEventLog();
     /** For such monitors, to see what happens on every MPI rank. */
@@ -96,6 +98,7 @@ class Federation : public Object
     std::optional<TrafficMonitor> m_traffic;
     std::optional<RadioMonitor> m_radios;
     std::map<std::pair<HostId, Incarnation>, CrashCause> m_selfHalts;
+    ResultFolder::Names m_resultNames{"events.csv", "vertices.csv", "links.csv"};
     std::optional<ResultFolder> m_folder;
     std::optional<EventLog> m_log;
     bool m_writes = false;

@@ -4,7 +4,10 @@
 
 #include "ns3/boolean.h"
 #include "ns3/double.h"
+#include "ns3/ft-attended-run.h"
 #include "ns3/ft-error.h"
+#include "ns3/ft-ranks.h"
+#include "ns3/ft-standard-output.h"
 #include "ns3/ft-text.h"
 #include "ns3/ft-time.h"
 #include "ns3/global-value.h"
@@ -256,6 +259,8 @@ ShowDefault(const TypeId::AttributeInformation& attribute)
 int
 RunProgram(const std::function<int()>& body)
 {
+    RequireStandardOutput();
+    Attendant::ExitOnInterrupt();
     int status = 1;
     try
     {
@@ -264,6 +269,10 @@ RunProgram(const std::function<int()>& body)
     catch (const InputError& error)
     {
         std::cerr << "error: " << error.what() << '\n';
+    }
+    if (Attendant::WasInterrupted() && Ranks::GetCount() == 1)
+    {
+        ExitAtOnce(status);
     }
     Simulator::Destroy();
     return status;

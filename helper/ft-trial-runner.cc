@@ -219,7 +219,7 @@ TrialRunner::TimeConsensus(const Contender& contender, uint32_t seed)
             throw Interrupted();
         }
         Simulator::Stop(ToTime(std::min(Scale(duration, 0.005), duration - TrueNow())));
-        Simulator::Run();
+        Attendant::RunSimulator();
     }
     const Nanos time = group->GetTimes(0).last;
     KeepFailures(federation->Finish());

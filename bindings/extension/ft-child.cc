@@ -2,7 +2,9 @@
 
 #include "ft-child.h"
 
-#include "ns3/ft-program.h"
+#include "ns3/ft-error.h"
+#include "ns3/ft-input-files.h"
+#include "ns3/simulator.h"
 
 #include <fcntl.h>
 #include <sys/prctl.h>
@@ -11,6 +13,7 @@
 #include <clocale>
 #include <csignal>
 #include <cstdio>
+#include <iostream>
 #include <system_error>
 
 namespace ns3::ft::python
@@ -56,12 +59,21 @@ LeavePython(pid_t parent, int socket, int log)
 [[noreturn]] void
 RunChild(const std::function<void()>& body) noexcept
 {
-    std::_Exit(RunProgram([&]() -> int {
+    InputFiles::Forget();
+    try
+    {
         body();
-        std::fflush(g_toParent);
-        // The system frees the network much faster than Simulator::Destroy.
-        std::_Exit(0);
-    }));
+    }
+    catch (const InputError& error)
+    {
+        std::cerr << "error: " << error.what() << '\n';
+        // It takes the unfinished files away.
+        Simulator::Destroy();
+        std::_Exit(1);
+    }
+    std::fflush(g_toParent);
+    // The system frees the network much faster than Simulator::Destroy.
+    std::_Exit(0);
 }
 
 } // namespace

@@ -37,10 +37,12 @@ class Store:
         path = self._folder / digest(contents) / name
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
-            if not path.exists() or path.read_bytes() != contents:
+            if not os.path.lexists(path):
                 draft = path.with_name(f".{os.urandom(8).hex()}")
                 draft.write_bytes(contents)
                 draft.replace(path)
+            elif not path.is_file() or path.read_bytes() != contents:
+                raise InputError(f"{path}: this copy of an input was changed; move it away")
         except OSError as error:
             raise InputError(f"{self._folder}: cannot be written: {error.strerror}") from error
         self._origins[str(path)] = origin, places

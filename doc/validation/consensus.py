@@ -12,10 +12,20 @@ def table1(experiment: Experiment) -> None:
     table = pd.read_csv(experiment.work / "results/table1.csv")
     experiment.table(
         "table1",
-        ["detector", "d", "paper", "simulated"],
+        ["detector", "d", "paper", "all three decide", "two decide (footnote 3)"],
         (
-            [row.detector, row.coordinator_delay_ms, row.paper_ms, f"{row.consensus_ms:.2f}"]
+            [row.detector, row.coordinator_delay_ms, row.paper_ms]
+            + [f"{time:.2f}" for time in (row.consensus_ms, row.second_decision_ms)]
             for row in table.itertuples()
+        ),
+    )
+
+    experiment.table(
+        "readings",
+        ["timed until", "algorithm", "mistakes", "against the paper"],
+        (
+            re.split(" {2,}", line)
+            for line in re.findall(r"^  (.*  gives .*)", output, re.MULTILINE)
         ),
     )
 

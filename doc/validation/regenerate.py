@@ -14,6 +14,7 @@ import detector
 import election
 import rivals
 from experiment import Experiment, ValidationError
+from fault_tolerance.commands import run_command
 
 ENTRIES = detector.ENTRIES | rivals.ENTRIES | consensus.ENTRIES | election.ENTRIES
 COMMITTED = Path(__file__).resolve().parents[1] / "source/validation"
@@ -67,10 +68,14 @@ def regenerate(name: str, check: bool) -> bool:
             return False
         if check:
             return matches(COMMITTED / name, Path(out))
-        shutil.rmtree(COMMITTED / name, ignore_errors=True)
-        (COMMITTED / name).mkdir(parents=True)
-        for path in Path(out).iterdir():
-            shutil.copyfile(path, COMMITTED / name / path.name)
+        # Other files stay, since they may be anybody's; --check names those that are left over.
+        (COMMITTED / name).mkdir(parents=True, exist_ok=True)
+        targets = {path: COMMITTED / name / path.name for path in Path(out).iterdir()}
+        if links := [target for target in targets.values() if target.is_symlink()]:
+            print(f"error: {links[0]}: this is a link; move it away", file=sys.stderr)
+            return False
+        for path, target in targets.items():
+            shutil.copyfile(path, target)
         return True
 
 
@@ -89,4 +94,4 @@ def main() -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    run_command(main)

@@ -120,7 +120,9 @@ HeartbeatDetector::OnDetectorStart()
     // A fixed backoff that never gives up bounds the wait; ns-3's CSMA has no collisions to break.
     if (const auto csma = DynamicCast<CsmaNetDevice>(m_device))
     {
-        csma->SetBackoffParams(ToTime(budget.backoffSlot), 1, 1, 1, UINT32_MAX);
+        // ns-3's header and its code disagree on which of the last two is the ceiling of the
+        // exponent and which the most retries. With one slot at most, both can be unlimited.
+        csma->SetBackoffParams(ToTime(budget.backoffSlot), 1, 1, UINT32_MAX, UINT32_MAX);
     }
     else
     {

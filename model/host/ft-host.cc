@@ -6,6 +6,7 @@
 #include "ns3/ft-error.h"
 #include "ns3/ft-host-application.h"
 #include "ns3/ft-port.h"
+#include "ns3/ft-resolution.h"
 #include "ns3/log.h"
 
 #include <array>
@@ -57,6 +58,7 @@ Host::GetTypeId()
 Ptr<Host>
 Host::Install(Ptr<Node> node, HostId id, Ptr<RandomVariableStream> drift)
 {
+    RequireNanoseconds();
     if (const auto existing = node->GetObject<Host>())
     {
         Refuse("node ", node->GetId(), " is host ", existing->GetId(), " already");
@@ -72,6 +74,7 @@ Host::Install(Ptr<Node> node, HostId id, Ptr<RandomVariableStream> drift)
 void
 Host::DoInitialize()
 {
+    RequireNanoseconds();
     if (m_drift)
     {
         m_clock = Clock(m_drift->GetValue());

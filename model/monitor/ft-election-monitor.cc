@@ -40,7 +40,12 @@ ElectionMonitor::WriteTo(const std::string& folder, const Graph& graph)
     {
         Refuse(folder, ": choose one folder for the results, before the run");
     }
-    m_folder.emplace(folder);
+    m_folder.emplace(folder,
+                     ResultFolder::Names{"events.csv",
+                                         "convergence.csv",
+                                         "vertices.csv",
+                                         "links.csv",
+                                         "tree.dot"});
     m_log.emplace(m_folder->GetStagingPath() + "/events.csv");
     m_progress.emplace(m_folder->GetStagingPath() + "/convergence.csv");
     WriteTopology(m_folder->GetStagingPath(), graph, m_ids);

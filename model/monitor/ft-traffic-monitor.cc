@@ -80,7 +80,7 @@ TrafficMonitor::Tap::Write(Nanos time, const std::string& frame)
 }
 
 void
-TrafficMonitor::StartCapture(const std::string& folder, Journal& journal)
+TrafficMonitor::StartCapture(ResultFolder* folder, Journal& journal)
 {
     for (const auto& [network, devices] : ListDevices())
     {
@@ -92,10 +92,12 @@ TrafficMonitor::StartCapture(const std::string& folder, Journal& journal)
             {
                 tap.note = journal.Route(&tap, &Tap::Write);
             }
-            if (!tap.file && Ranks::IsFirst())
+            if (!tap.file && folder != nullptr)
             {
-                tap.file =
-                    PcapHelper().CreateFile(Concat(folder, '/', name), std::ios::out, linkType);
+                folder->Reserve({name});
+                tap.file = PcapHelper().CreateFile(Concat(folder->GetStagingPath(), '/', name),
+                                                   std::ios::out,
+                                                   linkType);
             }
             const BusNetDevice* bus = PeekPointer(DynamicCast<BusNetDevice>(*device));
             Port::Of(*device)->TraceConnectWithoutContext(

@@ -6,6 +6,7 @@
 #include "ns3/ft-bus.h"
 #include "ns3/ft-federated-network.h"
 #include "ns3/ft-journal.h"
+#include "ns3/ft-result-folder.h"
 #include "ns3/pcap-file-wrapper.h"
 
 #include <map>
@@ -31,9 +32,9 @@ class TrafficMonitor
 
     /**
      * Writes a pcap file for each kind of network and frame, without the cross traffic. Only the
-     * first MPI rank uses the folder.
+     * first MPI rank has a folder.
      */
-    void StartCapture(const std::string& folder, Journal& journal);
+    void StartCapture(ResultFolder* folder, Journal& journal);
     /** Closes the files. Throws an InputError if they could not be written. */
     void StopCapture();
     std::vector<Traffic> GetTraffic() const;

@@ -9,6 +9,7 @@
 #include "ns3/ft-bus.h"
 #include "ns3/ft-error.h"
 #include "ns3/ft-ranks.h"
+#include "ns3/ft-resolution.h"
 #include "ns3/ft-tdma-device.h"
 #include "ns3/ft-tdma-layout.h"
 #include "ns3/ft-text.h"
@@ -187,6 +188,7 @@ FederatedNetwork::FederatedNetwork()
     : m_wan(CreateObject<Wan>()),
       m_crossTraffic(CreateObject<CrossTraffic>())
 {
+    RequireNanoseconds();
     m_tdmaDevices.SetTypeId(TdmaDevice::GetTypeId());
 }
 

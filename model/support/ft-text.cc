@@ -3,6 +3,7 @@
 #include "ft-text.h"
 
 #include "ns3/ft-error.h"
+#include "ns3/ft-input-files.h"
 
 #include <algorithm>
 #include <array>
@@ -239,6 +240,7 @@ ReadTextFile(const std::string& path)
     const auto size = std::filesystem::file_size(path, unknownSize);
     bool tooLarge = !unknownSize && size > LARGEST;
 
+    InputFiles::Note(path);
     std::ifstream file(path, std::ios::binary);
     std::string text;
     std::array<char, 1 << 16> block{};

@@ -1,6 +1,7 @@
 """Campaigns: their tables, their failures, and resuming."""
 
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -9,6 +10,7 @@ import time
 import networkx as nx
 import pandas as pd
 import pytest
+from conftest import ROOT
 from python_package import ENVIRONMENT, children, ft, live_processes
 from scipy import stats
 
@@ -143,10 +145,92 @@ def test_a_file_that_changes_during_the_campaign_does_not_reach_it(tmp_path):
 def test_a_moved_campaign_resumes_and_a_damaged_run_is_repeated(tmp_path):
     first = sweep(small(), seeds=3, out=tmp_path / "a")
     (tmp_path / "a").rename(tmp_path / "b")
-    next(iter(finished(tmp_path / "b"))).write_text("{")
+    damaged = next(iter(finished(tmp_path / "b")))
+    damaged.write_text("{")
     second = sweep(small(), seeds=3, out=tmp_path / "b")
-    assert second.reused == 2
+    assert second.reused == 2 and damaged.read_text() == "{"
+    assert sweep(small(), seeds=3, out=tmp_path / "b").reused == 3
     pd.testing.assert_frame_equal(first.table, second.table)
+
+
+@pytest.mark.parametrize("name", ["runs.csv", "table.csv", ".tables"])
+def test_a_users_table_stops_the_campaign_before_it_starts(name, tmp_path):
+    for mine in name, ".lock", ".runs.csv":
+        (tmp_path / mine).write_text("mine")
+    with pytest.raises(ft.InputError, match=f"{name}: fault-tolerance did not write"):
+        sweep(small(duration="100d"), out=tmp_path)
+    assert (tmp_path / name).read_text() == "mine"
+    (tmp_path / name).unlink()
+    sweep(small(), seeds=1, out=tmp_path)
+    assert (tmp_path / ".lock").read_text() == (tmp_path / ".runs.csv").read_text() == "mine"
+
+
+def test_a_table_that_is_edited_meanwhile_stays_and_so_do_the_runs(tmp_path):
+    sweep(small(), seeds=1, out=tmp_path)
+    edited = (tmp_path / "table.csv").read_bytes().replace(b"0", b"1")
+
+    def edit(result):
+        (tmp_path / "table.csv").write_bytes(edited)
+        return {}
+
+    with pytest.raises(ft.InputError, match="table.csv: this file was changed"):
+        sweep(small(), seeds=2, out=tmp_path, measure=edit)
+    assert (tmp_path / "table.csv").read_bytes() == edited
+    (tmp_path / "table.csv").unlink()
+    assert sweep(small(), seeds=2, out=tmp_path).reused == 2
+
+
+def test_an_edited_copy_of_an_input_stays(tmp_path):
+    small().run(out=tmp_path)
+    [copy] = tmp_path.glob("inputs/*/faults.csv")
+    copy.write_text("mine")
+    with pytest.raises(ft.InputError, match="faults.csv: this copy of an input was changed"):
+        small().run(out=tmp_path)
+    assert copy.read_text() == "mine"
+
+
+def test_a_campaign_of_release_0_2_0_opens_and_goes_on(tmp_path):
+    out = shutil.copytree(ROOT / "test/released-results/0.2.0/campaign", tmp_path / "out")
+    [old] = finished(out)
+    assert sweep(small(), seeds=1, out=out).runs.verdict.tolist() == ["held"]
+    assert ft.Result(old.parent).verdict == "held" and len(ft.Result(old.parent).events) > 0
+
+
+def test_a_property_that_was_not_promised_is_a_failure_too(start, tmp_path):
+    rival = small(detector="timeout", heartbeat="100ms", wan_loss=0.3)
+    campaign = sweep(rival, {"timeout": ["150ms", "2s"]}, seeds=1, out=tmp_path)
+    runs = pd.read_csv(tmp_path / "runs.csv")
+    assert set(ft.Result(runs.folder[0]).properties.index) < set(runs.columns)
+    assert list(runs.strong_accuracy) == ["failed", "held"]
+    [problem] = campaign.failures.problem
+    assert problem.startswith("strong_accuracy (not promised): ")
+    assert list(campaign.of(DETECTION).failed) == [1, 0]
+    flags = ["--detector=timeout", "--timeout=500ms", "--duration=5", "--seeds=1"]
+    status, output = finish(start(tmp_path, *SMALL, *flags))
+    assert status == 0 and "failed, not promised: seed 1: strong_accuracy" in output
+
+
+def test_intervals_stay_within_what_is_possible(tmp_path):
+    def measure(result):
+        first = result.summary["run"] == 1
+        return {"wait_ns": 1e9 * first, "share": 0.1 + 0.9 * first, "gain": first - 0.5}
+
+    def constants(result):
+        return measure(result) | {"mistakes": 0, "decided": True}
+
+    table = sweep(small(), seeds=3, out=tmp_path, measure=constants).table.set_index("metric")
+    bounds = {name: (row.low, row.high) for name, row in table.iterrows()}
+    assert bounds["wait_ns"][0] == 0 and bounds["share"] == (0, 1) and bounds["gain"][0] < -0.5
+    assert bounds["mistakes"] == pytest.approx((0, stats.chi2.ppf(0.95, 2) / 2 / 3))
+    assert bounds["decided"] == pytest.approx((stats.beta.ppf(0.05, 3, 1), 1))
+    assert not (table.drop("gain").low < 0).any()
+
+
+def test_a_table_that_cannot_be_printed_is_an_error(tmp_path):
+    command = [sys.executable, "-m", "fault_tolerance.campaign", *SMALL, "--duration=1"]
+    with open("/dev/full", "w") as full:
+        done = subprocess.run([*command, f"--out={tmp_path}"], env=ENVIRONMENT, stdout=full)
+    assert done.returncode == 1 and (tmp_path / "table.csv").exists()
 
 
 def test_failures_are_reported_and_stop_nothing(tmp_path):

@@ -37,6 +37,22 @@ def test_table1_gives_4d_and_d_plus_3(run):
         assert (max(times) - min(times)) / 1e6 == pytest.approx(expected, abs=0.1)
 
 
+@pytest.mark.parametrize(
+    ("delays", "last", "second"),
+    [
+        ("1,5,10", "gives all six values", "gives 4 of the 6 measured"),
+        ("5,5,5", "gives 2 of the 2 measured", "gives 1 of the 2 measured"),
+        ("2,3,4", "none of the paper's delays", "none of the paper's delays"),
+    ],
+)
+def test_table1_claims_only_what_it_measured(run, delays, last, second):
+    lines = run("ft-table1", f"--delays={delays}", "--trials=1").stdout.splitlines()
+    readings = [line for line in lines if "  waiting       mistaken" in line]
+    assert "footnote 3" in readings[0] and readings[0].endswith(second)
+    assert "all three" in readings[1] and readings[1].endswith(last)
+    assert any("all six" in line for line in lines) == ("all six" in last)
+
+
 def test_table1_compares_the_variants(run):
     rows = read_table(run("ft-table1", "--delays=10", "--trials=40"), "variants.csv")
     times = {

@@ -137,6 +137,23 @@ def test_a_bad_fault_is_named(run, row, cause):
     assert result.status == 1 and f"faults.csv:3: {cause}" in result.stderr
 
 
+@pytest.mark.parametrize(
+    ("up", "down", "named"),
+    [
+        ("Constant{}[Constant=0]", "Constant{}[Constant=0]", "TimeToFailure"),
+        ("Constant{}[Constant=1]", "Constant{}[Constant=-1]", "TimeToRepair"),
+        ("Uniform{}[Min=0|Max=0]", "Uniform{}[Min=0|Max=1e-9]", "TimeToFailure"),
+    ],
+)
+def test_churn_in_which_no_time_passes_is_refused(run, up, down, named):
+    flags = [
+        f"--ns3::ft::Churn::{name}=ns3::{variable.format('RandomVariable')}"
+        for name, variable in [("TimeToFailure", up), ("TimeToRepair", down)]
+    ]
+    result = run("ft-federation", *flags)
+    assert result.status == 1 and f"{named} gives times of 0" in result.stderr
+
+
 def test_an_unwritable_folder_is_refused(run, tmp_path):
     (tmp_path / "file").touch()
     result = run("ft-federation", "--duration=1000d", out="file/results")
@@ -158,7 +175,13 @@ def test_a_folder_holds_one_whole_run(run, tmp_path):
 
     run("ft-federation", "--duration=1")
     names = {path.name for path in first.out.iterdir()}
-    assert names == {"events.csv", "vertices.csv", "links.csv", "summary.json", "notes.txt"}
+    assert names - {".written"} == {
+        "events.csv",
+        "vertices.csv",
+        "links.csv",
+        "summary.json",
+        "notes.txt",
+    }
 
 
 def test_pcap_holds_the_counted_frames(run):

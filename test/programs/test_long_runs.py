@@ -5,6 +5,7 @@ import pty
 import re
 import signal
 import subprocess
+import time
 
 import pytest
 from conftest import BIN, Result
@@ -50,6 +51,29 @@ def test_progress_is_shown_and_an_interrupted_run_is_written(tmp_path, command, 
     assert (result.status, result.summary["complete"]) == (130, False)
     if name != "ft-compare":
         assert int(result.events[-1]["time_ns"]) <= result.summary["duration_ns"]
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "ft-consensus --topology=line:1 --hosts=1 --instances=100000000",
+        "ft-federation --topology=random:20000 --hosts=12 --duration=1d",
+        "ft-election --topology=random:100000 --start=corrupt",
+        "ft-election --topology=/dev/stdin",
+        "ft-election-check --nodes=4 --algorithm=doubling --level=0 --narrow",
+        "ft-election-study --largest=4096",
+        "ft-table1 --trials=1000000",
+    ],
+)
+def test_an_interrupt_ends_a_run_that_is_being_set_up_or_whose_time_stands_still(command):
+    name, *flags = command.split()
+    with subprocess.Popen([BIN / name, *flags], stdin=subprocess.PIPE) as program:
+        try:
+            time.sleep(2)
+            program.send_signal(signal.SIGINT)
+            assert program.wait(timeout=20) == 130
+        finally:
+            program.kill()
 
 
 @pytest.mark.parametrize(

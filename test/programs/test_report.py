@@ -67,6 +67,8 @@ def read_files(folder):
         ("election", ["tree", "convergence"], "74.17 ms"),
         ("compare", ["tradeoff"], "Timeout=5s"),
         ("table1", ["table1"], "20.0031"),
+        ("0.2.0/consensus", ["topology", "timeline", "detection", "consensus"], "line:2"),
+        ("0.2.0/election", ["topology", "tree", "convergence"], "ring:4"),
     ],
 )
 def test_a_released_folder_gives_a_self_contained_page(tmp_path, name, figures, words):
@@ -164,7 +166,7 @@ def test_a_users_page_and_a_busy_folder_are_left_alone(tmp_path):
     (folder / "report").mkdir()
     (folder / "report" / "index.html").write_text("mine")
     before = read_files(folder)
-    with pytest.raises(ResultError, match="no report wrote this file"):
+    with pytest.raises(ResultError, match="index.html: .* did not write this file"):
         write_report(folder)
     lock = os.open(folder, os.O_RDONLY)
     fcntl.flock(lock, fcntl.LOCK_EX)
@@ -172,6 +174,35 @@ def test_a_users_page_and_a_busy_folder_are_left_alone(tmp_path):
         write_report(folder)
     os.close(lock)
     assert read_files(folder) == before
+
+
+def test_an_edited_figure_outlives_reports_and_runs(run):
+    report = write_report(run("ft-election", "--topology=ring:3").out).parent
+    edited = (report / "tree.pdf").read_bytes() + b"% with my notes"
+    (report / "tree.pdf").write_bytes(edited)
+    (report.parent / ".unfinished").write_text("mine")
+    before = read_files(report.parent)
+    with pytest.raises(ResultError, match="tree.pdf: .* was changed"):
+        write_report(report.parent)
+    assert read_files(report.parent) == before
+    (report.parent / ".unfinished").unlink()
+    run("ft-election")
+    assert os.listdir(report) == ["tree.pdf"] and (report / "tree.pdf").read_bytes() == edited
+
+
+def test_a_report_of_release_0_2_0_is_replaced(tmp_path):
+    folder = copy_released("0.2.0/table1", tmp_path)
+    change_summary(folder, files=[])
+    assert set(os.listdir(write_report(folder).parent)) == {"index.html", ".drawn"}
+
+
+def test_a_failed_property_is_never_under_a_green_banner(tmp_path):
+    folder = copy_released("table1", tmp_path)
+    broken = {"verdict": "failed", "promised": False, "witness": "two values"}
+    change_summary(folder, properties={"uniform_agreement": broken})
+    page = write_report(folder).read_text()
+    assert "banner held" not in page and "Every promised property held" not in page
+    assert 'banner failed">Failed, though not promised: uniform agreement.' in page
 
 
 def test_the_command_names_each_bad_folder_and_goes_on(tmp_path):

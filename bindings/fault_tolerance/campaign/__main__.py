@@ -3,16 +3,17 @@
 
 import argparse
 import math
-import signal
 import sys
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from fnmatch import fnmatchcase
 from typing import NoReturn
 
+from ..commands import run_command
 from ..errors import InputError
 from ..experiment import Consensus, Election, Experiment, Federation
 from .runner import sweep
-from .tables import Campaign
+from .tables import Campaign, Outcome
 
 _PROGRAMS: dict[str, tuple[type[Experiment], list[str]]] = {
     "federation": (
@@ -97,14 +98,17 @@ def _sweep(arguments: Sequence[str] | None) -> tuple[Campaign, list[str]]:
 
 
 def _print_estimates(campaign: Campaign, patterns: Iterable[str]) -> None:
-    lines = [[*campaign.parameters, "metric", "mean", f"±{100 * campaign.confidence:g}%", "n"]]
+    lines = [
+        [*campaign.parameters, "metric", "mean", f"{100 * campaign.confidence:g}% interval", "n"]
+    ]
     for row in campaign.estimates:
         if row["n"] > 0 and any(fnmatchcase(row["metric"], pattern) for pattern in patterns):
             metric, unit = row["metric"], 1
             if metric.endswith("_ns"):
                 metric, unit = metric.removesuffix("_ns") + " (ms)", 1_000_000
-            mean, half = row["mean"] / unit, (row["high"] - row["mean"]) / unit
-            numbers = [f"{mean:.6g}", "" if math.isnan(half) else f"{half:.3g}", str(row["n"])]
+            mean, low, high = (row[column] / unit for column in ("mean", "low", "high"))
+            interval = "" if math.isnan(low) else f"{low:.6g} to {high:.6g}"
+            numbers = [f"{mean:.6g}", interval, str(row["n"])]
             lines.append([*(row[name] for name in campaign.parameters), metric, *numbers])
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     for line in lines if len(lines) > 1 else []:
@@ -116,22 +120,35 @@ def _describe(labels: Mapping[str, object]) -> str:
 
 
 def _print_failures(campaign: Campaign) -> None:
-    failing = [
-        (point, failed)
-        for point, by_seed in campaign.outcomes
-        if (failed := {seed: run for seed, run in by_seed.items() if run.failed})
-    ]
-    for point, failed in failing[:_PROBLEMS_SHOWN]:
-        seed, run = next(iter(failed.items()))
-        others = f" and {len(failed) - 1} more" if len(failed) > 1 else ""
-        print(f"{run.verdict}: {_describe(point.labels)}seed {seed}{others}: {run.problem}")
-    if len(failing) > _PROBLEMS_SHOWN:
-        print(f"... and failures at {len(failing) - _PROBLEMS_SHOWN} more points")
+    # Runs that fail in one way must not hide a run that fails in another.
+    alike: dict[tuple[str, tuple[str, ...]], dict[str, dict[int, Outcome]]] = {}
+    for point, by_seed in campaign.outcomes:
+        for seed, run in by_seed.items():
+            if run.failed:
+                points = alike.setdefault((run.verdict, run.broken), {})
+                points.setdefault(_describe(point.labels), {})[seed] = run
+    for (verdict, _), points in alike.items():
+        kind = verdict if verdict in ("failed", "error") else "failed, not promised"
+        for point_name, runs in list(points.items())[:_PROBLEMS_SHOWN]:
+            seed, run = next(iter(runs.items()))
+            others = f" and {len(runs) - 1} more" if len(runs) > 1 else ""
+            print(f"{kind}: {point_name}seed {seed}{others}: {run.problem}")
+        if len(points) > _PROBLEMS_SHOWN:
+            print(f"... and the like at {len(points) - _PROBLEMS_SHOWN} more points")
+
+
+def _count_verdicts(runs: Iterable[Outcome]) -> str:
+    counts = Counter(
+        f"{run.verdict} but for a property that was not promised"
+        if run.broken and run.verdict != "failed"
+        else run.verdict
+        for run in runs
+    )
+    return ", ".join(f"{count} {verdict}" for verdict, count in counts.items())
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Gives the exit status."""
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         campaign, patterns = _sweep(arguments)
     except InputError as error:
@@ -142,11 +159,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 130
     _print_estimates(campaign, patterns)
     _print_failures(campaign)
-    verdicts = [run.verdict for _, by_seed in campaign.outcomes for run in by_seed.values()]
-    counts = ", ".join(f"{verdicts.count(v)} {v}" for v in dict.fromkeys(verdicts))
+    runs = [run for _, by_seed in campaign.outcomes for run in by_seed.values()]
+    verdicts, counts = {run.verdict for run in runs}, _count_verdicts(runs)
     print(f"Runs: {counts}; {campaign.reused} reused. See {campaign.folder}/table.csv and runs.csv")
     return 1 if "error" in verdicts else 2 if "failed" in verdicts else 0
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    run_command(main)

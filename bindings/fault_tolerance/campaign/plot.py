@@ -28,7 +28,7 @@ def plot(rows: pd.DataFrame, metric: str, x: str, others: list[str]) -> Any:
             axes.errorbar(
                 line["_x"],
                 line["mean"] * scale,
-                (line["high"] - line["mean"]) * scale,
+                [(line["mean"] - line["low"]) * scale, (line["high"] - line["mean"]) * scale],
                 label=name,
                 color=COLOURS[number % len(COLOURS)],
                 marker=_MARKERS[number % len(_MARKERS)],

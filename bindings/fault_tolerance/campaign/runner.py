@@ -3,12 +3,14 @@
 
 from __future__ import annotations
 
+import itertools
 import os
 import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from concurrent.futures import Future, ThreadPoolExecutor, as_completed
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager, suppress
+from numbers import Integral
 from pathlib import Path
 
 from ..child import Child
@@ -18,7 +20,7 @@ from ..locks import try_to_lock
 from ..results import Result, ResultError
 from ..values import to_text
 from .plan import Grid, Plan, Point, list_seeds
-from .tables import COLUMNS, Campaign, Outcome
+from .tables import COLUMNS, Campaign, Outcome, check_folder
 
 Measure = Callable[[Result], Mapping[str, float]]
 
@@ -55,6 +57,7 @@ def sweep(
     seed_list = list_seeds(seeds)
     plan = Plan(experiment, {} if vary is None else vary, len(seed_list), folder)
     with _locked(folder):
+        check_folder(folder)
         points = plan.make_points()
         runner = _Runner(experiment, plan, measure, time_limit)
         outcomes = runner.run_all(points, seed_list, jobs, progress)
@@ -68,7 +71,7 @@ def _locked(folder: Path) -> Iterator[None]:
     with ExitStack() as stack:
         try:
             folder.mkdir(parents=True, exist_ok=True)
-            lock = stack.enter_context((folder / ".lock").open("w"))
+            lock = stack.enter_context((folder / ".lock").open("a"))
         except OSError as error:
             raise InputError(f"{folder}: cannot be written: {error.strerror}") from error
         if not try_to_lock(lock.fileno()):
@@ -94,18 +97,25 @@ class _Runner:
     ) -> list[tuple[Point, dict[int, Outcome]]]:
         # Points with the same settings share their runs.
         distinct = {(point.folder, point.error): point for point in points}
-        futures: dict[tuple[Path, str, int], Future[Outcome]] = {}
-        with ThreadPoolExecutor(jobs) as executor:
+        # Seed by seed, so that slow points are spread out and the estimate of time holds.
+        waiting = ((point, seed) for seed in seeds for point in distinct.values())
+        running: dict[Future[Outcome], tuple[Path, str, int]] = {}
+        done: dict[tuple[Path, str, int], Outcome] = {}
+        total = len(seeds) * len(distinct)
+        with _progress_bar(total, progress) as count, ThreadPoolExecutor(jobs) as executor:
             try:
-                # Seed by seed, so that slow points are spread out and the estimate of time holds.
-                for seed in seeds:
-                    for key, point in distinct.items():
-                        futures[(*key, seed)] = executor.submit(self._obtain, point, seed)
-                _await(list(futures.values()), progress)
+                while len(done) < total:
+                    # A short queue, since Ctrl-C has to wait until it is cleared.
+                    for point, seed in itertools.islice(waiting, 4 * jobs - len(running)):
+                        future = executor.submit(self._obtain, point, seed)
+                        running[future] = point.folder, point.error, seed
+                    for future in wait(running, return_when=FIRST_COMPLETED).done:
+                        done[running.pop(future)] = future.result()
+                        count(future.result())
             finally:
                 executor.shutdown(wait=False, cancel_futures=True)
                 self._stop()
-        return [(p, {s: futures[p.folder, p.error, s].result() for s in seeds}) for p in points]
+        return [(p, {s: done[p.folder, p.error, s] for s in seeds}) for p in points]
 
     def _stop(self) -> None:
         with self._lock:
@@ -116,12 +126,10 @@ class _Runner:
     def _obtain(self, point: Point, seed: int) -> Outcome:
         if point.error:
             return Outcome("error", point.error)
-        folder = point.folder / str(seed)
+        folder, result = _find_run(point.folder, seed)
         # A run publishes its summary last, and in one step: it is the only record of progress.
-        with suppress(ResultError):
-            result = Result(folder)
-            if result.complete and all((folder / f).exists() for f in result.summary["files"]):
-                return self._judge(result, reused=True)
+        if result and _is_whole(result):
+            return self._judge(result, reused=True)
         try:
             self._simulate([*point.arguments, f"--RngRun={seed}", f"--out={folder}"])
         except (InputError, SimulationError) as error:
@@ -141,33 +149,64 @@ class _Runner:
                 self._children.remove(child)
 
     def _judge(self, result: Result, *, reused: bool) -> Outcome:
-        metrics = dict(result.metrics)
+        found = result.summary["properties"]
+        properties = {name: str(about["verdict"]) for name, about in found.items()}
+        problems = [
+            f"{name}{'' if about['promised'] else ' (not promised)'}: {about['witness']}"
+            for name, about in found.items()
+            if about["verdict"] == "failed"
+        ]
+        verdict, metrics = result.verdict, dict(result.metrics)
         if self._measure:
             try:
                 with self._measuring:
-                    own = {str(k): float(v) for k, v in self._measure(result).items()}
-                if taken := own.keys() & {*COLUMNS, *self._plan.parameters}:
+                    own = {str(k): _to_number(v) for k, v in self._measure(result).items()}
+                if taken := own.keys() & {*COLUMNS, *self._plan.parameters, *properties}:
                     raise ValueError(f"{min(taken)} is a column already")
+                metrics |= own
             except Exception as error:
-                return Outcome("error", f"measure: {error!r}", result.folder, reused=reused)
-            metrics |= own
-        broken = [
-            f"{name}: {found['witness']}"
-            for name, found in result.summary["properties"].items()
-            if found["promised"] and found["verdict"] == "failed"
-        ]
-        return Outcome(result.verdict, "; ".join(broken), result.folder, metrics, reused)
+                verdict, metrics = "error", {}
+                problems.insert(0, f"measure: {error!r}")
+        return Outcome(verdict, "; ".join(problems), result.folder, metrics, reused, properties)
 
 
-def _await(futures: list[Future[Outcome]], progress: bool) -> None:
+def _find_run(point: Path, seed: int) -> tuple[Path, Result | None]:
+    """A run's folder, and what it holds. One with a summary that cannot be read is left alone."""
+    folder, attempt = point / str(seed), 1
+    while os.path.lexists(folder / "summary.json"):
+        with suppress(ResultError):
+            return folder, Result(folder)
+        attempt += 1
+        folder = point / f"{seed}-{attempt}"
+    return folder, None
+
+
+def _is_whole(result: Result) -> bool:
+    return result.complete and all((result.folder / f).exists() for f in result.summary["files"])
+
+
+def _to_number(value: float) -> float:
+    """Truth values and whole numbers stay so, since that says what their mean can be."""
+    # NumPy's truth values are no bools.
+    if type(value).__name__ in ("bool", "bool_"):
+        return bool(value)
+    return int(value) if isinstance(value, Integral) else float(value)
+
+
+@contextmanager
+def _progress_bar(total: int, shown: bool) -> Iterator[Callable[[Outcome], None]]:
     from tqdm import tqdm
 
     failed = 0
+
+    def count(outcome: Outcome) -> None:
+        nonlocal failed
+        if outcome.failed:
+            failed += 1
+            bar.set_postfix(failed=failed, refresh=False)
+        bar.update()
+
     # In a log, each update stays.
     pause = 0.2 if sys.stderr.isatty() else 5
-    with tqdm(total=len(futures), unit="run", mininterval=pause, disable=not progress) as bar:
-        for future in as_completed(futures):
-            if future.result().failed:
-                failed += 1
-                bar.set_postfix(failed=failed, refresh=False)
-            bar.update()
+    with tqdm(total=total, unit="run", mininterval=pause, disable=not shown) as bar:
+        yield count

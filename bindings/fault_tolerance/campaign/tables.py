@@ -4,20 +4,25 @@
 from __future__ import annotations
 
 import csv
+import io
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..errors import InputError, unknown
+from ..own_files import OwnFiles, is_plain_file
+from .intervals import Range, estimate_mean
 from .plan import Point
 
 if TYPE_CHECKING:
     import pandas as pd  # type: ignore[import]
 
 COLUMNS = ("seed", "verdict", "problem", "folder")
+_RUNS, _TABLE = "runs.csv", "table.csv"
 _ESTIMATE = ("metric", "mean", "low", "high", "std", "n", "failed")
 
 
@@ -31,10 +36,17 @@ class Outcome:
     folder: Path | None = None
     metrics: Mapping[str, float] = field(default_factory=dict)
     reused: bool = False
+    properties: Mapping[str, str] = field(default_factory=dict)
+    """The verdict on each, promised or not."""
+
+    @property
+    def broken(self) -> tuple[str, ...]:
+        """The properties that failed."""
+        return tuple(name for name, verdict in self.properties.items() if verdict == "failed")
 
     @property
     def failed(self) -> bool:
-        return self.verdict in ("failed", "error")
+        return self.verdict in ("failed", "error") or bool(self.broken)
 
 
 class Campaign:
@@ -55,6 +67,9 @@ class Campaign:
         self.reused = sum(outcome.reused for outcome in every)
         """How many runs the folder held already."""
         self._metrics = list(dict.fromkeys(name for run in every for name in run.metrics))
+        self._every = every
+        properties = dict.fromkeys(name for run in every for name in run.properties)
+        self._facts = [*COLUMNS, *properties]
         self._counts = f"{len(every)} runs, {sum(run.failed for run in every)} failed"
 
     def __repr__(self) -> str:
@@ -83,25 +98,24 @@ class Campaign:
 
     @cached_property
     def runs(self) -> pd.DataFrame:
-        """A row for each run, with a column for each metric."""
-        return _frame(list(self._list_runs()), [*self.parameters, *COLUMNS, *self._metrics])
+        """A row for each run, with a column for each property and each metric."""
+        return _frame(list(self._list_runs()), [*self.parameters, *self._facts, *self._metrics])
 
     @property
     def failures(self) -> pd.DataFrame:
-        """The runs that broke a promised property, or ended in an error."""
-        failed = self.runs["verdict"].isin(["failed", "error"])
-        return self.runs.loc[failed, [*self.parameters, *COLUMNS]]
+        """The runs that broke any property, promised or not, or ended in an error."""
+        return self.runs.loc[[run.failed for run in self._every], [*self.parameters, *self._facts]]
 
     @cached_property
     def estimates(self) -> list[dict[str, Any]]:
         """The rows of the table, for which pandas is not needed."""
+        ranges = {name: Range.of(name, _list_values(self._every, name)) for name in self._metrics}
         rows = []
         for point, by_seed in self.outcomes:
             runs = by_seed.values()
             failed = sum(run.failed for run in runs)
-            for metric in self._metrics:
-                samples = [run.metrics.get(metric, math.nan) for run in runs]
-                estimate = _estimate([x for x in samples if math.isfinite(x)], self.confidence)
+            for metric, possible in ranges.items():
+                estimate = estimate_mean(_list_values(runs, metric), possible, self.confidence)
                 rows.append({**point.labels, "metric": metric, **estimate, "failed": failed})
         return rows
 
@@ -109,35 +123,54 @@ class Campaign:
         for point, by_seed in self.outcomes:
             for seed, run in by_seed.items():
                 facts = seed, run.verdict, run.problem, str(run.folder or "")
-                yield {**point.labels, **dict(zip(COLUMNS, facts, strict=True)), **run.metrics}
+                row = {**point.labels, **dict(zip(COLUMNS, facts, strict=True)), **run.properties}
+                yield row | {name: +value for name, value in run.metrics.items()}
 
     def write(self) -> None:
-        """Replaces each of the two files in one step."""
-        for name, columns, rows in (
-            ("runs.csv", [*COLUMNS, *self._metrics], self._list_runs()),
-            ("table.csv", list(_ESTIMATE), iter(self.estimates)),
-        ):
-            header = [*self.parameters, *columns]
-            draft = self.folder / f".{name}"
-            try:
-                with draft.open("w", newline="", encoding="utf-8", errors="replace") as file:
+        """Replaces the two files, unless one of them is not as a campaign wrote it."""
+        tables = (
+            (_RUNS, [*self._facts, *self._metrics], self._list_runs()),
+            (_TABLE, list(_ESTIMATE), iter(self.estimates)),
+        )
+        advice = ". The runs are kept, and the same campaign reuses them"
+        with _tables(self.folder, advice) as files, files.replacing(_TABLE, self.folder) as drafts:
+            for name, columns, rows in tables:
+                header = [*self.parameters, *columns]
+                with open(
+                    drafts / name, "w", newline="", encoding="utf-8", errors="replace"
+                ) as file:
                     writer = csv.writer(file)
                     writer.writerow(map(_to_cell, header))
                     writer.writerows([_to_cell(row.get(key)) for key in header] for row in rows)
-                draft.replace(self.folder / name)
-            except OSError as error:
-                raise InputError(f"{self.folder / name}: {error.strerror}") from error
 
 
-def _estimate(samples: list[float], confidence: float) -> dict[str, float]:
-    # scipy.stats has the same function, and takes several times as long to import.
-    from scipy.special import stdtrit  # type: ignore[import]
+def check_folder(folder: Path) -> None:
+    """Raises an InputError if a table would take the place of a file that must stay."""
+    with _tables(folder, ", or choose another folder") as files:
+        files.check([_RUNS, _TABLE])
 
-    n = len(samples)
-    mean = math.fsum(samples) / n if n > 0 else math.nan
-    std = math.sqrt(math.fsum((x - mean) ** 2 for x in samples) / (n - 1)) if n > 1 else math.nan
-    half = float(stdtrit(n - 1, (1 + confidence) / 2)) * std / math.sqrt(n) if n > 1 else math.nan
-    return {"mean": mean, "low": mean - half, "high": mean + half, "std": std, "n": n}
+
+@contextmanager
+def _tables(folder: Path, advice: str) -> Iterator[OwnFiles]:
+    try:
+        yield OwnFiles(folder, ".tables", _list_released)
+    except OSError as error:
+        raise InputError(f"{error.filename or folder}: {error.strerror}{advice}") from error
+
+
+def _list_released(folder: Path) -> Iterator[str]:
+    """Release 0.2.0's tables have its columns, whole rows, and the line ends of Python's writer."""
+    for name, columns in (_RUNS, COLUMNS), (_TABLE, _ESTIMATE):
+        text = (folder / name).read_bytes() if is_plain_file(folder / name) else b""
+        if ",".join(columns).encode() in text.partition(b"\n")[0] and text.endswith(b"\r\n"):
+            with suppress(csv.Error):
+                rows = csv.reader(io.StringIO(text.decode(errors="replace"), newline=""))
+                if len({len(row) for row in rows}) == 1:
+                    yield name
+
+
+def _list_values(runs: Iterable[Outcome], metric: str) -> list[float]:
+    return [value for run in runs if math.isfinite(value := run.metrics.get(metric, math.nan))]
 
 
 def _to_cell(value: object) -> object:

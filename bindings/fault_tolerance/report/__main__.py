@@ -4,6 +4,7 @@
 import argparse
 import sys
 
+from ..commands import run_command
 from ..results import ResultError
 from . import write_report
 
@@ -20,10 +21,8 @@ def main() -> int:
         except ResultError as error:
             print(f"error: {error}", file=sys.stderr)
             status = 1
-        except KeyboardInterrupt:
-            return 130
     return status
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    run_command(main)

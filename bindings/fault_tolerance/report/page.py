@@ -4,6 +4,7 @@
 import base64
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 import jinja2
 
@@ -17,6 +18,12 @@ _HEADLINES = {
 }
 
 
+class _Banner(NamedTuple):
+    style: str
+    title: str
+    text: str
+
+
 def render(result: Result, sections: list[Section], figures: Path) -> str:
     def embed(name: str) -> str:
         return base64.b64encode((figures / f"{name}.png").read_bytes()).decode()
@@ -27,17 +34,34 @@ def render(result: Result, sections: list[Section], figures: Path) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    properties = result.summary["properties"]
     return environment.get_template("page.html").render(
         # A folder's name may hold bytes that are not text.
         name=result.folder.resolve().name.encode(errors="replace").decode(),
         summary=result.summary,
         facts=list(_list_facts(result)),
-        headline=_HEADLINES.get(result.verdict) if properties else "This run checks no property.",
+        banner=_choose_banner(result),
         duration=show_time(result.summary["duration_ns"]),
         sections=[*sections, _list_settings(result)],
         embed=embed,
     )
+
+
+def _choose_banner(result: Result) -> _Banner:
+    properties = result.summary["properties"]
+    if not properties:
+        return _Banner("unpromised", result.verdict, "This run checks no property.")
+    headline = _HEADLINES.get(result.verdict, "")
+    unpromised = [
+        name.replace("_", " ")
+        for name, found in properties.items()
+        if found["verdict"] == "failed" and not found["promised"]
+    ]
+    if not unpromised:
+        return _Banner(result.verdict, result.verdict, headline)
+    failures = f"Failed, though not promised: {', '.join(unpromised)}."
+    if result.verdict == "failed":
+        return _Banner("failed", "failed", f"{headline} {failures}")
+    return _Banner("failed", "failed, not promised", f"{failures} No promised property failed.")
 
 
 def _list_facts(result: Result) -> Iterator[str]:
