@@ -35,7 +35,7 @@ constexpr const char* CLEAR_LINE = "\r\033[K";
 constexpr int INTERRUPTED = 130;
 /** After an interrupt, an alarm ticks this often, and the run has so many ticks to notice. */
 constexpr int TICK_MICROSECONDS = 50'000;
-constexpr int TICKS_OF_PATIENCE = 16;
+constexpr int TICKS_OF_PATIENCE = 12;
 
 volatile std::sig_atomic_t g_interrupted = 0;
 volatile std::sig_atomic_t g_noticed = 0;

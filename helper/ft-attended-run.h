@@ -14,7 +14,7 @@ namespace ns3::ft
 /**
  * Says that somebody waits for the runs that are made while it lives. A long one shows a line of
  * progress in a terminal, and Ctrl-C or SIGTERM ends it early, with its results marked incomplete.
- * If it is not stopped within 0.8 s, such as while it is set up, the program ends without results.
+ * If it is not stopped within 0.6 s, such as while it is set up, the program ends without results.
  * A further signal after that time kills it.
  */
 class Attendant

@@ -22,10 +22,11 @@ using Hosts = std::shared_ptr<std::vector<Host*>>;
 class OracleDetector : public FailureDetector
 {
   public:
-    OracleDetector(Hosts hosts, Nanos period)
+    OracleDetector(Hosts hosts, Nanos period, Ptr<UniformRandomVariable> phases)
         : m_hosts(std::move(hosts)),
           m_period(period),
-          m_timer(this, [this] { OnDetectorStart(); })
+          m_phases(phases),
+          m_timer(this, [this] { Look(m_period); })
     {
     }
 
@@ -37,22 +38,30 @@ class OracleDetector : public FailureDetector
   private:
     void OnDetectorStart() override
     {
+        Look(Scale(m_period, m_phases->GetValue()));
+    }
+
+    void Look(Nanos untilNext)
+    {
         for (const Host* host : *m_hosts)
         {
             host->IsUp() ? Trust(host->GetId(), host->GetIncarnation())
                          : Suspect(host->GetId(), host->GetIncarnation());
         }
-        m_timer.SetAt(GetHost().Now() + m_period);
+        m_timer.SetAt(GetHost().Now() + untilNext);
     }
 
     Hosts m_hosts; //!< those that the schedule crashes
     Nanos m_period;
+    Ptr<UniformRandomVariable> m_phases;
     HostTimer m_timer;
 };
 
 void
-InstallOracles(Election& election, const FaultSchedule& faults)
+InstallOracles(Election& election, const FaultSchedule& faults, int64_t stream)
 {
+    const auto phases = CreateObject<UniformRandomVariable>();
+    phases->SetStream(stream);
     const auto hosts = std::make_shared<std::vector<Host*>>();
     for (const Fault& fault : faults.GetFaults())
     {
@@ -66,7 +75,7 @@ InstallOracles(Election& election, const FaultSchedule& faults)
         TimeValue period;
         agent->GetAttribute("Period", period);
         agent->GetNode()->AddApplication(
-            CreateObject<OracleDetector>(hosts, ToNanos(period.Get())));
+            CreateObject<OracleDetector>(hosts, ToNanos(period.Get()), phases));
     }
     election.DropSuspects();
 }
@@ -163,14 +172,13 @@ ElectionScenario::AddModelFlags()
                     m_plan.daemon = ParseDaemon(text);
                     m_underDaemon = true;
                 });
-    m_flags.Add(
-        "follow",
-        "under a daemon, which neighbour a node follows: random (the default), best or worst",
-        "",
-        [this](const std::string& text) {
-            RequireDaemon(true);
-            m_plan.follow = ParseFollowChoice(text);
-        });
+    m_flags.Add("follow",
+                "which neighbour a node follows: random (the default), best or worst",
+                "",
+                [this](const std::string& text) {
+                    m_plan.follow = ParseFollowChoice(text);
+                    SetDefaultChecked("ns3::ft::ElectionAgent::Follow", StringValue(text));
+                });
     m_flags.Add("maxMoves",
                 "moves after which a daemon gives up",
                 "",
@@ -235,7 +243,7 @@ ElectionScenario::RunOnNetwork(const Graph& graph, const Preparation& prepare) c
         helper.Set("MaxNodes", UintegerValue(m_plan.maxNodes));
     }
     const auto election = helper.Install(graph, m_loss);
-    election->AssignStreams(0);
+    const int64_t streams = election->AssignStreams(0);
     election->Inject(m_plan.faults);
     for (const ValueChange& change : m_plan.values)
     {
@@ -243,7 +251,7 @@ ElectionScenario::RunOnNetwork(const Graph& graph, const Preparation& prepare) c
     }
     if (m_plan.dropCrashed)
     {
-        InstallOracles(*election, m_plan.faults);
+        InstallOracles(*election, m_plan.faults, streams);
     }
     election->Note(m_plan.notes);
     if (!m_plan.out.empty())

@@ -2,6 +2,8 @@
 
 import csv
 import os
+import re
+import statistics
 
 import pytest
 
@@ -73,6 +75,41 @@ def test_doubling_and_the_filter_beat_the_count_to_n(run):
     guards = settle("--algorithm=guards")
     assert 4 * settle("--algorithm=doubling") < guards
     assert 4 * settle("--dropCrashed") < guards
+
+
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
+@pytest.mark.parametrize("model", ["--loss=0", "--daemon=central", "--daemon=synchronous"])
+def test_a_node_follows_a_neighbour_chosen_at_random(run, model, algorithm):
+    def parent(*flags):
+        """Node 1 of a ring of four has 0 and 2 between itself and the leader."""
+        result = run("ft-election", "--topology=ring:4", model, algorithm, *flags)
+        assert standings(result)[1] == (3, 2)
+        return re.search(r"  1 -> (\d)", (result.out / "tree.dot").read_text())[1]
+
+    assert {parent(f"--RngRun={seed}") for seed in range(1, 11)} == {"0", "2"}
+    assert (parent("--follow=best"), parent("--follow=worst")) == ("0", "2")
+
+
+def test_a_daemon_moves_at_random_by_default(run):
+    def events(*flags):
+        return run("ft-election", "--topology=grid:5x5", "--daemon=synchronous", *flags).events
+
+    assert events() == events("--follow=random") != events("--follow=best")
+
+
+@pytest.mark.parametrize("flag", ["--hold=35s", "--dropCrashed"])
+def test_seeds_vary_the_phase_of_beacons(run, flag):
+    """So the mean time to notice a crash does not depend on where in a period it comes."""
+
+    def mean_delay(crash):
+        flags = ["--topology=line:2", "--period=10s", "--ns3::ft::ElectionAgent::MinInterval=10ms"]
+        faults = f"time,action,target\n{crash},crash,1\n"
+        runs = (run("ft-election", *flags, flag, f"--RngRun={n}", faults=faults) for n in range(40))
+        delays = [result.summary["episodes"][1]["to_leaders"]["time_ns"] / 1e9 for result in runs]
+        assert statistics.stdev(delays) > 1.5
+        return statistics.mean(delays)
+
+    assert mean_delay(21) == pytest.approx(mean_delay(26), abs=2.5)
 
 
 def test_the_same_run_gives_the_same_events(run):
