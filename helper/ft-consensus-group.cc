@@ -81,7 +81,11 @@ ConsensusGroup::ProposeWhenDue(HostId host, uint64_t instance)
     };
     const Nanos wait = ToNanos(m_workload.start) - TrueNow() +
                        std::min(Scale(ToNanos(m_workload.interval), instance), LONGEST_TIME);
-    wait > Nanos(0) ? RunAfter(ToTime(wait), propose) : propose();
+    // A lone host decides in no time. It ends the event now and then, so that the run can stop.
+    constexpr uint64_t MOST_IN_AN_EVENT = 1024;
+    const bool yields = instance % MOST_IN_AN_EVENT == MOST_IN_AN_EVENT - 1 &&
+                        std::exchange(m_milestones[host], TrueNow()) == TrueNow();
+    wait > Nanos(0) || yields ? RunAfter(ToTime(std::max(wait, Nanos(0))), propose) : propose();
 }
 
 HostRange

@@ -56,6 +56,7 @@ class ConsensusGroup : public SimpleRefCount<ConsensusGroup>
     HostRange m_hosts;
     std::vector<Ptr<ConsensusApplication>> m_applications;
     ConsensusMonitor m_monitor;
+    std::map<HostId, Nanos> m_milestones; //!< when each host last finished a batch of instances
     Workload m_workload{Time(), 0};
 };
 

@@ -65,6 +65,7 @@ ConsensusHelper::InstallOn(Ptr<Federation> federation, HostRange hosts, bool loc
         const Ptr<FailureDetector> own = federation->GetDomainDetector(host);
         return local && own ? own : federation->GetDetector(host);
     };
+    federation->ReserveResult("messages.csv");
     const auto algorithm = m_algorithm.Create<ConsensusAlgorithm>();
     std::vector<Ptr<ConsensusApplication>> applications;
     for (const HostId host : hosts)

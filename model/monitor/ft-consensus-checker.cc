@@ -141,6 +141,27 @@ ConsensusChecker::OnDecide(HostId host,
         times.second = record.deciders == 2 ? times.last : times.second;
         times.majority = record.deciders == m_group.size / 2 + 1 ? times.last : times.majority;
     }
+    while (m_settled.instances + Distribution::EXACT_SAMPLES < m_instances.size() &&
+           m_instances[m_settled.instances].deciders == m_group.size)
+    {
+        m_settled.Add(m_instances[m_settled.instances].times);
+    }
+}
+
+void
+ConsensusChecker::Totals::Add(const InstanceTimes& next)
+{
+    const std::array samples = {next.first, next.second, next.majority, next.last};
+    for (std::size_t i = 0; i < samples.size(); ++i)
+    {
+        if (samples[i] != NEVER)
+        {
+            times[i].Add(samples[i]);
+        }
+    }
+    ++instances;
+    rounds += next.rounds;
+    mostRounds = std::max(mostRounds, next.rounds);
 }
 
 void
@@ -236,30 +257,20 @@ ConsensusTimings
 ConsensusChecker::GetTimings() const
 {
     const auto debt = FindDebt();
-    const auto summarise = [&](Nanos InstanceTimes::*measure) {
-        std::vector<Nanos> samples;
-        for (uint64_t instance = 0; instance < m_instances.size(); ++instance)
-        {
-            if (const Nanos time = GetTimes(instance, debt).*measure; time != NEVER)
-            {
-                samples.push_back(time);
-            }
-        }
-        return Statistics::Of(std::move(samples));
-    };
+    Totals totals = m_settled;
+    while (totals.instances < m_instances.size())
+    {
+        totals.Add(GetTimes(totals.instances, debt));
+    }
     ConsensusTimings timings;
-    timings.first = summarise(&InstanceTimes::first);
-    timings.second = summarise(&InstanceTimes::second);
-    timings.majority = summarise(&InstanceTimes::majority);
-    timings.last = summarise(&InstanceTimes::last);
+    timings.first = totals.times[0].Summarize();
+    timings.second = totals.times[1].Summarize();
+    timings.majority = totals.times[2].Summarize();
+    timings.last = totals.times[3].Summarize();
     timings.proposed = m_instances.size();
     timings.decided = timings.first.count;
-    for (const Instance& instance : m_instances)
-    {
-        timings.meanRounds += instance.times.rounds;
-        timings.mostRounds = std::max(timings.mostRounds, instance.times.rounds);
-    }
-    timings.meanRounds /= std::max<uint64_t>(timings.decided, 1);
+    timings.meanRounds = 1.0 * totals.rounds / std::max<uint64_t>(timings.decided, 1);
+    timings.mostRounds = totals.mostRounds;
     return timings;
 }
 

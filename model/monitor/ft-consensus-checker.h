@@ -7,6 +7,7 @@
 #include "ns3/ft-statistics.h"
 #include "ns3/ft-verdict.h"
 
+#include <array>
 #include <deque>
 #include <map>
 #include <optional>
@@ -114,12 +115,24 @@ class ConsensusChecker
         uint64_t decidedBefore = 0; //!< likewise, by earlier incarnations
     };
 
+    /** The times and rounds of the first so many instances. */
+    struct Totals
+    {
+        uint64_t instances = 0;
+        std::array<Distribution, 4> times; //!< to the first, second, majority's and last decision
+        uint64_t rounds = 0;
+        uint32_t mostRounds = 0;
+
+        void Add(const InstanceTimes& next);
+    };
+
     Instance& Begin(uint64_t instance, Nanos now);
     InstanceTimes GetTimes(uint64_t instance, const std::optional<Debt>& debt) const;
 
     HostRange m_group;
     const GroundTruth& m_truth;
     std::deque<Instance> m_instances;
+    Totals m_settled; //!< kept up during a long run, so that its report comes at once
     std::map<uint64_t, std::vector<std::size_t>> m_proposals; //!< digests, until the first decision
     std::vector<Progress> m_progress;
     Property m_validity{"validity"};

@@ -172,7 +172,7 @@ OwnFiles::AdoptReleased(const std::string& list, const std::set<std::string>& na
     {
         m_written.insert(name);
         const fs::path file = m_folder / name;
-        if (name.find('/') == std::string::npos && LooksReleased(file) &&
+        if (name.find('/') == std::string::npos && (name == list || LooksReleased(file)) &&
             fs::last_write_time(file) < fs::last_write_time(m_folder / list) + MARGIN)
         {
             m_intact[name] = Fingerprint(file);

@@ -25,7 +25,7 @@ namespace
 using Neighbours = std::map<Ipv4Address, Address>;
 
 void
-Fill(ArpCache* cache, std::shared_ptr<const Neighbours> neighbours)
+Fill(ArpCache* cache, const std::shared_ptr<const Neighbours>& neighbours)
 {
     for (const auto& [address, hardware] : *neighbours)
     {

@@ -56,7 +56,6 @@ def test_progress_is_shown_and_an_interrupted_run_is_written(tmp_path, command, 
 @pytest.mark.parametrize(
     "command",
     [
-        "ft-consensus --topology=line:1 --hosts=1 --instances=100000000",
         "ft-federation --topology=random:20000 --hosts=12 --duration=1d",
         "ft-election --topology=random:100000 --start=corrupt",
         "ft-election --topology=/dev/stdin",
@@ -65,7 +64,7 @@ def test_progress_is_shown_and_an_interrupted_run_is_written(tmp_path, command, 
         "ft-table1 --trials=1000000",
     ],
 )
-def test_an_interrupt_ends_a_run_that_is_being_set_up_or_whose_time_stands_still(command):
+def test_an_interrupt_ends_a_run_that_is_being_set_up_or_writes_nothing(command):
     name, *flags = command.split()
     with subprocess.Popen([BIN / name, *flags], stdin=subprocess.PIPE) as program:
         try:
@@ -74,6 +73,18 @@ def test_an_interrupt_ends_a_run_that_is_being_set_up_or_whose_time_stands_still
             assert program.wait(timeout=20) == 130
         finally:
             program.kill()
+
+
+def test_a_run_whose_time_stands_still_is_written_too(tmp_path):
+    flags = ["--topology=line:1", "--hosts=1", "--instances=100000000", f"--out={tmp_path}"]
+    events = tmp_path / ".unfinished" / "events.csv"
+    with subprocess.Popen([BIN / "ft-consensus", *flags]) as program:
+        while program.poll() is None and not (events.exists() and events.stat().st_size > 1e5):
+            time.sleep(0.01)
+        program.send_signal(signal.SIGINT)
+    result = Result(program.returncode, "", "", tmp_path)
+    assert (result.status, result.summary["complete"]) == (130, False)
+    assert result.summary["metrics"]["consensus"]["instances_decided"] > 0
 
 
 @pytest.mark.parametrize(

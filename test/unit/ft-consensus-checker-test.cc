@@ -126,6 +126,23 @@ TEST(ConsensusValues, AreShownAsPrintableText)
     EXPECT_EQ(ShowValue(std::string("a\0\xff\\", 4)), "a\\x00\\xff\\x5c");
 }
 
+TEST(ConsensusChecker, CountsEveryInstanceOfAVeryLongRun)
+{
+    constexpr uint64_t INSTANCES = 3 * Distribution::EXACT_SAMPLES;
+    const GroundTruth truth(1);
+    ConsensusChecker checker({HostId(0), 1}, truth);
+    for (uint64_t instance = 0; instance < INSTANCES; ++instance)
+    {
+        checker.OnPropose(HostId(0), instance, "v", instance * 1s);
+        checker.OnDecide(HostId(0), instance, "v", 1 + instance % 2, instance * (1s + 2ns));
+    }
+    const ConsensusTimings timings = checker.GetTimings();
+    EXPECT_EQ(timings.last.count, INSTANCES);
+    EXPECT_EQ(timings.last.mean, Nanos(INSTANCES - 1));
+    EXPECT_NEAR(timings.last.p50.count(), INSTANCES, 0.0005 * INSTANCES);
+    EXPECT_EQ(timings.meanRounds, 1.5);
+}
+
 TEST(Motion, SurvivesEncodingAndRefusesWhatIsCutOrOutOfRange)
 {
     const std::string bytes = Motion{"", {2, 0}, {{1, 300}}}.Encode();
