@@ -19,10 +19,11 @@ find_package(Boost 1.74 REQUIRED CONFIG)
 find_package(ICU 60 REQUIRED COMPONENTS uc)
 find_package(LibXml2 REQUIRED)
 find_package(nlohmann_json 3.9 REQUIRED)
+find_package(ZLIB REQUIRED)
 
 if(COMMAND build_lib)
   include_directories(SYSTEM ${Boost_INCLUDE_DIRS} ${ICU_INCLUDE_DIRS} ${LIBXML2_INCLUDE_DIRS}
-    $<TARGET_PROPERTY:nlohmann_json::nlohmann_json,INTERFACE_INCLUDE_DIRECTORIES>)
+    ${ZLIB_INCLUDE_DIRS} $<TARGET_PROPERTY:nlohmann_json::nlohmann_json,INTERFACE_INCLUDE_DIRECTORIES>)
   set(ft_mpi)
   if(${ENABLE_MPI})
     include_directories(SYSTEM ${MPI_CXX_INCLUDE_DIRS})
@@ -35,7 +36,7 @@ if(COMMAND build_lib)
     HEADER_FILES ${ft_headers}
     LIBRARIES_TO_LINK ${libcore} ${libnetwork} ${libinternet} ${libcsma} ${libpoint-to-point}
                       ${libtraffic-control} ${libwifi} ${libmobility} ${libpropagation}
-                      ${ICU_LIBRARIES} ${LIBXML2_LIBRARIES} ${ft_mpi}
+                      ${ICU_LIBRARIES} ${LIBXML2_LIBRARIES} ${ZLIB_LIBRARIES} ${ft_mpi}
     TEST_SOURCES ${ft_suites})
   set(ft_ns3_version ${NS3_VER})
 else()

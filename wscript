@@ -19,7 +19,7 @@ MODULES = [
 
 
 def configure(conf: Any) -> None:
-    for package, name in [("libxml-2.0", "FT_XML"), ("icu-uc", "FT_ICU")]:
+    for package, name in [("libxml-2.0", "FT_XML"), ("icu-uc", "FT_ICU"), ("zlib", "FT_ZLIB")]:
         conf.check_cfg(package=package, uselib_store=name, args=["--cflags", "--libs"])
     for header in ["boost/version.hpp", "nlohmann/json_fwd.hpp"]:
         conf.check_cxx(header_name=header)
@@ -33,7 +33,7 @@ def build(bld: Any) -> None:
 
     module = bld.create_ns3_module("fault-tolerance", MODULES)
     module.source = files("model/**/*.cc", "helper/**/*.cc")
-    module.use.extend(["FT_XML", "FT_ICU"])
+    module.use.extend(["FT_XML", "FT_ICU", "FT_ZLIB"])
     module.env.append_value(
         "DEFINES",
         [

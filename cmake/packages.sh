@@ -4,10 +4,11 @@
 # The Debian packages of the standalone build. libns3-dev's CMake files name ns3, GSL, SQLite,
 # libxml2 and Python without depending on them.
 BUILD_PACKAGES=(g++ cmake ninja-build libns3-dev ns3 libgsl-dev libsqlite3-dev libxml2-dev
-    python3-dev libboost-dev libicu-dev nlohmann-json3-dev)
+    python3-dev libboost-dev libicu-dev nlohmann-json3-dev zlib1g-dev)
 REPORT_PACKAGES=(python3-pandas python3-matplotlib python3-scipy python3-jinja2)
 PYTHON_PACKAGES=(pybind11-dev python3-networkx python3-tqdm)
-TEST_PACKAGES=(libgtest-dev libgmock-dev python3-pytest)
+TEST_PACKAGES=(libgtest-dev libgmock-dev python3-pytest python3-igraph python3-pydot
+    python3-pygraphviz python3-lxml python3-tabulate)
 
 install_missing() {
     if ! command -v dpkg-query >/dev/null; then

@@ -28,7 +28,7 @@ main(int argc, char* argv[])
         NetworkHelper networks;
 
         Flags flags(__FILE__, "Replays a fault trace, and checks that the detector was perfect.");
-        flags.Add("trace", "the trace's JSON file, or its folder", "", [&](const auto& text) {
+        flags.Add("trace", "a table of outages, or a JSON trace", "", [&](const auto& text) {
             trace = FaultTrace::Load(text);
         });
         flags.Add("day", "simulated time for each day of the trace", "1s", [&](const auto& text) {

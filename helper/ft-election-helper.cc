@@ -42,7 +42,7 @@ ElectionHelper::BuildNetwork(const Graph& graph)
                MAX_LINKS,
                " links for packets; a daemon takes more");
     }
-    graph.CheckDefaultDelays();
+    graph.CheckDefaults();
     const ChannelPlan plan = CreateObject<FederatedNetwork>()->GetChannelPlan();
     const auto wan = CreateObject<Wan>();
     Simulator::ScheduleDestroy(&Object::Dispose, Ptr<Object>(wan));

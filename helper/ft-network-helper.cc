@@ -54,7 +54,7 @@ CountHostBits(const Graph& graph, const std::vector<uint32_t>& hosts)
     {
         Refuse(graph.GetName(), ": past the limit of ", FederatedNetwork::MAX_LINKS, " links");
     }
-    graph.CheckDefaultDelays();
+    graph.CheckDefaults();
     uint32_t bits = 8;
     // The subnet's own address, the router's and the broadcast address take three.
     while ((1U << bits) < *most + 3)

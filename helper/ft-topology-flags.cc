@@ -3,26 +3,32 @@
 #include "ft-topology-flags.h"
 
 #include "ns3/ft-error.h"
-#include "ns3/ft-round-trips.h"
-#include "ns3/ft-topology.h"
 
 namespace ns3::ft
 {
 
 TopologyFlags::TopologyFlags(Flags& flags, const std::string& byDefault, uint32_t maxVertices)
 {
+    m_options.maxVertices = maxVertices;
+    flags.Add("linkFields",
+              "what columns or fields of the topology mean, such as 3:delay,cost:ignore",
+              "",
+              [this](const std::string& text) { m_options.linkFields = text; });
     flags.AddSwitch("largest", "take the largest piece of a topology in pieces", m_largest);
     flags.Add("rtt",
               "round trips in ms between sites, in place of --topology",
               "",
-              [this](const std::string& text) { Keep(RoundTrips::Load(text).GetMesh()); });
+              [this](const std::string& text) {
+                  m_options.roundTrips = true;
+                  Load(text);
+              });
     flags.Add("topology",
               "a topology file, or line:N, ring:N, star:N, grid:RxC, tree:N, random:N",
               byDefault,
-              [this, byDefault, maxVertices](const std::string& text) {
+              [this, byDefault](const std::string& text) {
                   if (!m_graph)
                   {
-                      Keep(LoadTopology(text, maxVertices));
+                      Load(text);
                   }
                   else if (text != byDefault)
                   {
@@ -32,8 +38,9 @@ TopologyFlags::TopologyFlags(Flags& flags, const std::string& byDefault, uint32_
 }
 
 void
-TopologyFlags::Keep(Graph graph)
+TopologyFlags::Load(const std::string& source)
 {
+    Graph graph = LoadTopology(source, m_options);
     m_graph = std::make_shared<Graph>(m_largest ? graph.GetLargestPiece() : std::move(graph));
 }
 

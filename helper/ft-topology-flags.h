@@ -3,8 +3,8 @@
 #ifndef FT_TOPOLOGY_FLAGS_H
 #define FT_TOPOLOGY_FLAGS_H
 
-#include "ns3/ft-graph.h"
 #include "ns3/ft-program.h"
+#include "ns3/ft-topology.h"
 
 #include <memory>
 
@@ -24,10 +24,10 @@ class TopologyFlags
     const Graph& GetGraph() const;
 
   private:
-    void Keep(Graph graph);
+    void Load(const std::string& source);
 
     bool m_largest = false;
-    std::string m_linkFields;
+    TopologyOptions m_options;
     std::shared_ptr<const Graph> m_graph;
 };
 

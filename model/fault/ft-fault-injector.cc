@@ -11,13 +11,6 @@ namespace ns3::ft
 namespace
 {
 
-bool
-StrikesHost(Action action)
-{
-    return action == Action::CRASH || action == Action::RECOVER || action == Action::PAUSE ||
-           action == Action::DEVICE_CRASH || action == Action::CORRUPT;
-}
-
 void
 CheckHostFault(const Fault& fault, const FaultTargets& targets)
 {
@@ -50,9 +43,7 @@ CheckWanFault(const Fault& fault, const FaultTargets& targets)
     {
         Refuse("domain ", fault.target, " was added without its router");
     }
-    const bool namesLink = fault.action == Action::LINK_DOWN || fault.action == Action::LINK_UP ||
-                           fault.action == Action::LOSS;
-    if (namesLink && wan.FindLinks(fault.target, fault.peer).empty())
+    if (StrikesLink(fault.action) && wan.FindLinks(fault.target, fault.peer).empty())
     {
         Refuse("there is no link between ", fault.target, " and ", fault.peer);
     }

@@ -71,6 +71,15 @@ CheckCell(const Grammar& grammar, bool wanted, const char* column, const std::st
     }
 }
 
+/** A number is one in every schedule; anything else is a name. */
+void
+ParseTarget(const std::string& cell, uint32_t& number, std::string& name)
+{
+    char* end = nullptr;
+    std::strtod(cell.c_str(), &end);
+    StartsWithNumber(cell) && *end == '\0' ? void(number = ParseCount(cell)) : void(name = cell);
+}
+
 Fault
 ParseRow(const std::vector<std::string>& cells)
 {
@@ -80,12 +89,12 @@ ParseRow(const std::vector<std::string>& cells)
     fault.time = At("time", [&] { return ParseTime(cells[0]); });
     const Grammar& grammar = ParseAction(cells[1]);
     fault.action = grammar.action;
-    fault.target = At("target", [&] { return ParseCount(cells[2]); });
+    At("target", [&] { ParseTarget(cells[2], fault.target, fault.targetName); });
     CheckCell(grammar, grammar.takesPeer, "peer", peer);
     CheckCell(grammar, grammar.takesValue, "value", value);
     if (grammar.takesPeer)
     {
-        fault.peer = At("peer", [&] { return ParseCount(peer); });
+        At("peer", [&] { ParseTarget(peer, fault.peer, fault.peerName); });
     }
     if (fault.action == Action::PAUSE)
     {
@@ -104,6 +113,18 @@ const char*
 GetName(Action action)
 {
     return ACTIONS.at(static_cast<std::size_t>(action)).name;
+}
+
+bool
+StrikesHost(Action action)
+{
+    return action <= Action::DEVICE_CRASH || action == Action::CORRUPT;
+}
+
+bool
+StrikesLink(Action action)
+{
+    return ACTIONS.at(static_cast<std::size_t>(action)).takesPeer;
 }
 
 std::string

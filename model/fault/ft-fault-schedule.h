@@ -33,6 +33,11 @@ enum class Action : uint8_t
 /** The action as a schedule file names it. */
 const char* GetName(Action action);
 
+/** Whether the target is a host, and not a vertex. */
+bool StrikesHost(Action action);
+/** Whether the action has a peer. */
+bool StrikesLink(Action action);
+
 /** One row of a schedule. */
 struct Fault
 {
@@ -43,6 +48,9 @@ struct Fault
     Nanos length{};      //!< of a pause
     double chance = 0;   //!< of a loss
     std::string place{}; //!< "file:line", for messages
+    /** A vertex's id or label in place of the number, until VertexNames has resolved it. */
+    std::string targetName{};
+    std::string peerName{};
 
     /** The file and line or, for a fault from C++, the action and its time. */
     std::string GetPlace() const;

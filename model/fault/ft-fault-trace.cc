@@ -2,15 +2,15 @@
 
 #include "ft-fault-trace.h"
 
-#include "ns3/ft-cells.h"
-#include "ns3/ft-error.h"
+#include "ns3/ft-json-records.h"
+#include "ns3/ft-table.h"
 #include "ns3/ft-text.h"
 #include "ns3/ft-time.h"
 
-#include <nlohmann/json.hpp>
-
 #include <algorithm>
+#include <charconv>
 #include <cmath>
+#include <ctime>
 #include <filesystem>
 #include <map>
 #include <tuple>
@@ -21,80 +21,124 @@ namespace ns3::ft
 namespace
 {
 
-using Json = nlohmann::json;
+using namespace std::chrono_literals;
 
-constexpr Nanos DAY = std::chrono::hours(24);
+constexpr Nanos DAY = 24h;
+constexpr const char* FORMATS = "; a trace is a table with the columns server, start and end, or a "
+                                "JSON list of events with node_id, event_time and event_type";
 
 struct Event
 {
     Nanos time;
     bool ends;
     std::string server;
-    std::size_t number; //!< in the file, from 1
+    std::size_t line = 0;
 };
 
-std::string
-GetField(const Json& event, const char* name)
-{
-    const Json field = event.value(name, Json());
-    std::string text = field.is_string() ? field.get<std::string>() : field.dump();
-    if (text.empty() || !(field.is_string() || field.is_number()))
-    {
-        Refuse("there is no ", name);
-    }
-    return text;
-}
-
-Event
-ReadEvent(const Json& event, std::size_t number)
-{
-    const std::string type = GetField(event, "event_type");
-    if (Lower(type) != "fault_start" && Lower(type) != "fault_end")
-    {
-        Refuse("the event_type ", Quote(type), " is neither fault_start nor fault_end");
-    }
-    const std::string days = GetField(event, "event_time");
-    return {At("event_time", [&] { return ParseTime(days, DAY); }),
-            Lower(type) == "fault_end",
-            FoldName(GetField(event, "node_id")),
-            number};
-}
-
-/** Takes each event as the parser completes it, so that no tree of the whole file is built. */
 std::vector<Event>
-ReadEvents(std::string_view text)
+ReadEvents(std::string_view text, const std::string& fileName)
 {
-    using Step = Json::parse_event_t;
-    constexpr int DEEPEST = 16;
     std::vector<Event> events;
-    const auto take = [&](int depth, Step step, Json& parsed) {
-        const bool isList = step == Step::array_start || step == Step::array_end;
-        const bool isObject = step == Step::object_start || step == Step::object_end;
-        if ((depth == 0 && !isList) || (depth == 1 && !isObject) || depth > DEEPEST)
+    const auto add = [&](const std::string& list, std::size_t line, Fields& fields) {
+        const std::string type = Lower(TakeField(fields, "event_type"));
+        const std::string server = FoldName(TakeField(fields, "node_id"));
+        const std::string days = TakeField(fields, "event_time");
+        if (!list.empty() || server.empty() || !IsOneOf(type, "fault_start fault_end"))
         {
-            Refuse("not a fault trace, which is a list of events such as "
-                   R"({"node_id": "a", "event_time": 1.5, "event_type": "fault_start"})");
+            Refuse("this is no fault_start or fault_end of a node", FORMATS);
         }
-        if (depth == 1 && step == Step::object_end)
-        {
-            const std::size_t number = events.size() + 1;
-            events.push_back(
-                At(Concat("event ", number), [&] { return ReadEvent(parsed, number); }));
-            return false;
-        }
-        return true;
+        const Nanos time = At("event_time", [&] { return ParseTime(days, DAY); });
+        events.push_back({time, type == "fault_end", server, line});
     };
-    try
+    ReadJsonRecords(text, fileName, add);
+    return events;
+}
+
+/** A time from the trace's start, or from 1970: a date, or a count that is past any other time. */
+Nanos
+ParseMoment(const std::string& text)
+{
+    std::tm date{};
+    const char* rest = strptime(text.c_str(), text.find('/') == 4 ? "%Y/%m/%d" : "%Y-%m-%d", &date);
+    char* end = nullptr;
+    double seconds = 0;
+    if (rest == nullptr)
     {
-        std::ignore = Json::parse(text, take);
+        seconds = std::strtod(text.c_str(), &end);
+        seconds *= IsTimeUnit(Trim(end)) ? ParseTime(Concat('1', end)) / 1.0s : 1;
+        if (!(seconds > LONGEST_TIME / 1s) && text.find_first_of("/-") == std::string::npos)
+        {
+            return ParseTime(text);
+        }
     }
-    catch (const Json::exception& error)
+    else
     {
-        // The parser's message starts with its own code, and ends with all of the bad token.
-        const std::string_view message = error.what();
-        const std::string_view cause = message.substr(message.find(' ') + 1);
-        Refuse("the JSON is damaged or cut off: ",
-               cause.substr(0, std::min<std::size_t>(cause.find("; last read"), 200)));
+        const auto take = [&](const char* format) {
+            const char* next = strptime(rest, format, &date);
+            return next != nullptr && (rest = next) != nullptr;
+        };
+        if ((take("T%H:%M") || take(" %H:%M")) && *rest == ':')
+        {
+            rest = std::from_chars(rest + 1,
+                                   text.data() + text.size(),
+                                   seconds,
+                                   std::chars_format::fixed)
+                       .ptr;
+        }
+        take(" %z") || take(" UTC");
+        const int day = date.tm_mday;
+        const auto offset = date.tm_gmtoff;
+        const bool isExact = seconds >= 0 && seconds < 61;
+        seconds += static_cast<double>(timegm(&date) - offset);
+        seconds = isExact && date.tm_mday == day && *rest == '\0' ? seconds : 0;
+    }
+    if (!(seconds > LONGEST_TIME / 1s && seconds < 9e9) ||
+        (end != nullptr && *end != '\0' && !IsTimeUnit(Trim(end))))
+    {
+        Refuse(Quote(text) + " is not a time such as 90s, 2024-03-01 12:00:00, or seconds since "
+                             "1970; name any other unit in the heading");
+    }
+    return std::chrono::microseconds(std::llround(seconds * 1e6));
+}
+
+/** Reads a row for each outage, or the Failure Trace Archive's, which also has the times up. */
+std::vector<Event>
+ReadOutages(std::string_view text, const std::string& fileName)
+{
+    const TableColumns columns{
+        {"server serverid nodeid node host hostname hostid machine machineid nodename servername",
+         "start starttime eventstarttime start(utc) started startedat begin down downat from"},
+        {"end endtime eventstoptime eventendtime end(utc) ended endedat stop stoptime up upat to",
+         "duration length",
+         "eventstarttime eventbegintime",
+         "eventtype eventkind"},
+        1,
+        false,
+        FORMATS};
+    std::vector<Event> events;
+    const auto add = [&](const std::string& /*place*/, const std::vector<std::string>& cells) {
+        const Nanos start = At("start", [&] { return ParseMoment(cells[1]); });
+        const Nanos end = At("end", [&] {
+            return !IsBlank(cells[2])   ? ParseMoment(cells[2])
+                   : !IsBlank(cells[3]) ? start + std::min(ParseTime(cells[3]), NEVER - start - 1ns)
+                                        : NEVER;
+        });
+        const bool isArchive = !cells[4].empty() && !cells[5].empty();
+        if (end < start || (isArchive && !IsOneOf(cells[5], "0 1")))
+        {
+            Refuse(end < start ? "the outage ends before it starts"
+                               : "the event_type is not 0 or 1");
+        }
+        if (!isArchive || cells[5] == "0")
+        {
+            events.push_back({start, false, FoldName(cells[0])});
+            events.insert(events.end(), end == NEVER ? 0 : 1, {end, true, FoldName(cells[0])});
+        }
+    };
+    ReadTable(text, fileName, columns, add);
+    if (!events.empty() && std::none_of(events.begin(), events.end(), std::mem_fn(&Event::ends)))
+    {
+        Refuse(fileName, ": no outage has an end or a duration", FORMATS);
     }
     return events;
 }
@@ -124,21 +168,23 @@ FaultTrace::Load(const std::string& path)
     const std::string file = std::filesystem::is_directory(path, unreadable)
                                  ? (std::filesystem::path(path) / "fault_trace.json").string()
                                  : path;
-    return Parse(ReadTextFile(file), file);
+    return Parse(ReadTextFile(file, FORMATS), file);
 }
 
 FaultTrace
 FaultTrace::Parse(std::string_view text, const std::string& fileName)
 {
-    std::vector<Event> events = At(fileName, [&] { return ReadEvents(text); });
+    const std::size_t first = std::min(text.find_first_not_of(" \t\r\n"), text.size());
+    const bool isJson = StartsWith(text.substr(first), "[") || StartsWith(text.substr(first), "{");
+    std::vector<Event> events = (isJson ? ReadEvents : ReadOutages)(text, fileName);
     if (events.empty())
     {
-        Refuse(fileName, ": the trace has no events");
+        Refuse(fileName, ": the trace has no events", FORMATS);
     }
     // Starts come first at each instant, so that a fault of no length needs no order in the file.
     std::sort(events.begin(), events.end(), [](const Event& a, const Event& b) {
-        return std::tie(a.time, a.ends, a.server, a.number) <
-               std::tie(b.time, b.ends, b.server, b.number);
+        return std::tie(a.time, a.ends, a.server, a.line) <
+               std::tie(b.time, b.ends, b.server, b.line);
     });
 
     struct Server
@@ -150,7 +196,13 @@ FaultTrace::Parse(std::string_view text, const std::string& fileName)
 
     FaultTrace trace;
     trace.m_fileName = fileName;
-    trace.m_end = events.back().time;
+    // A trace with dates starts at midnight on its first day.
+    const Nanos origin = events[0].time > LONGEST_TIME ? events[0].time / DAY * DAY : 0s;
+    trace.m_end = events.back().time - origin;
+    if (trace.m_end > LONGEST_TIME)
+    {
+        Refuse(fileName, ": the trace is past the limit of 20 years; does it mix dates and times?");
+    }
     std::map<std::string, Server> servers;
     for (const Event& event : events)
     {
@@ -170,21 +222,19 @@ FaultTrace::Parse(std::string_view text, const std::string& fileName)
             if (server.openFaults++ == 0)
             {
                 server.outage = trace.m_outages.size();
-                trace.m_outages.push_back({server.position, event.time});
+                trace.m_outages.push_back({server.position, event.time - origin});
             }
         }
         else if (server.openFaults == 0)
         {
-            Refuse(fileName,
-                   ": event ",
-                   event.number,
-                   ": ends a fault of ",
-                   Quote(event.server),
-                   ", which has none then");
+            RefuseAt(fileName,
+                     event.line,
+                     Quote(event.server),
+                     " has no fault that could end here");
         }
         else if (--server.openFaults == 0)
         {
-            trace.m_outages[server.outage].end = event.time;
+            trace.m_outages[server.outage].end = event.time - origin;
         }
     }
     return trace;
@@ -207,12 +257,8 @@ FaultTrace::GetHost(uint32_t server, uint32_t hosts) const
 {
     if (hosts < m_servers.size())
     {
-        Refuse(m_fileName,
-               ": ",
-               m_servers.size(),
-               " servers fail, and there are only ",
-               hosts,
-               " hosts");
+        const std::size_t count = m_servers.size();
+        Refuse(m_fileName, ": ", count, " servers fail, and there are only ", hosts, " hosts");
     }
     return uint64_t{server} * hosts / m_servers.size();
 }

@@ -12,8 +12,8 @@ namespace ns3::ft
 {
 
 /**
- * The recorded faults of a cluster's servers, in the JSON of InfiniteHBD-Trace: a list of events,
- * each with a node_id, an event_time in days, and an event_type of fault_start or fault_end.
+ * The recorded faults of a cluster's servers: a table of outages with server, start and end, or
+ * the JSON of InfiniteHBD-Trace, whose events have a node_id, an event_time and an event_type.
  */
 class FaultTrace
 {

@@ -2,14 +2,13 @@
 
 #include "ft-cells.h"
 
-#include "ns3/ft-error.h"
 #include "ns3/ft-text.h"
 
+#include <boost/algorithm/string/split.hpp>
 #include <unicode/bytestream.h>
 #include <unicode/normalizer2.h>
 
 #include <algorithm>
-#include <array>
 
 namespace ns3::ft
 {
@@ -18,12 +17,6 @@ namespace
 {
 
 constexpr const char* DIGITS = "0123456789";
-
-bool
-StartsWith(std::string_view text, std::string_view start)
-{
-    return text.substr(0, start.size()) == start;
-}
 
 std::string_view
 TakeDigits(std::string_view& text)
@@ -105,6 +98,32 @@ ReadMarks(std::string_view cell)
 } // namespace
 
 std::string
+TakeField(Fields& fields, std::string_view name)
+{
+    const auto field = std::find_if(fields.begin(), fields.end(), [&](const auto& known) {
+        return known.first.size() == name.size() && Lower(known.first) == name;
+    });
+    std::string value(field == fields.end() ? "" : Trim(field->second));
+    fields.erase(field, field == fields.end() ? field : field + 1);
+    return value;
+}
+
+std::vector<std::string>
+SplitWords(std::string_view words)
+{
+    std::vector<std::string> list;
+    return boost::split(list, words, [](char c) { return c == ' '; });
+}
+
+bool
+IsOneOf(std::string_view word, std::string_view words)
+{
+    const std::string padded = ' ' + std::string(words) + ' ';
+    return word.find(' ') == std::string::npos &&
+           padded.find(' ' + std::string(word) + ' ') != std::string::npos;
+}
+
+std::string
 FoldName(std::string_view name)
 {
     // Sorting a run of accents takes the square of its length, and no name is this long.
@@ -125,21 +144,34 @@ FoldName(std::string_view name)
     return std::string(trimmed.substr(0, trimmed.size() - (stop ? 1 : 0)));
 }
 
+std::string
+Squash(std::string_view heading)
+{
+    std::string name = FoldName(heading);
+    const auto isJoint = [](char c) { return c == ' ' || c == '_' || c == '-' || c == '.'; };
+    name.erase(std::remove_if(name.begin(), name.end(), isJoint), name.end());
+    return name;
+}
+
+bool
+IsWholeNumber(std::string_view cell)
+{
+    return !TakeDigits(cell).empty() && cell.empty();
+}
+
 bool
 IsBlank(std::string_view cell)
 {
-    constexpr std::array BLANKS = {"", "-", "\u2013", "\u2014", "na", "n/a", "nan", "none", "null"};
-    return std::find(BLANKS.begin(), BLANKS.end(), Lower(cell)) != BLANKS.end();
+    return cell.size() <= 4 && !StartsWithNumber(cell) &&
+           (cell.empty() || IsOneOf(Lower(cell), "- \u2013 \u2014 na n/a nan none null"));
 }
 
 bool
 StartsWithSheetError(std::string_view text)
 {
-    constexpr std::array ERRORS =
-        {"#N/A", "#REF!", "#DIV/0!", "#VALUE!", "#NAME?", "#NUM!", "#NULL!"};
-    return std::any_of(ERRORS.begin(), ERRORS.end(), [&](const char* error) {
-        return StartsWith(text, error);
-    });
+    static const auto errors = SplitWords("#N/A #REF! #DIV/0! #VALUE! #NAME? #NUM! #NULL!");
+    const auto starts = [&](const std::string& error) { return StartsWith(text, error); };
+    return StartsWith(text, "#") && std::any_of(errors.begin(), errors.end(), starts);
 }
 
 bool
@@ -156,13 +188,8 @@ Heading::Parse(std::string_view cell)
     const std::string text = FoldName(cell);
     const std::string open = text.substr(0, text.find_last_not_of(")]") + 1);
     const std::size_t joint = open.find_last_of(JOINTS);
-    if (joint == std::string::npos)
-    {
-        return {text, ""};
-    }
-    const std::string unit = open.substr(joint + 1);
-    if (!IsTimeUnit(unit) && unit != "%" && unit != "km" && unit != "m" && unit != "mi" &&
-        unit != "miles")
+    const std::string unit = joint == std::string::npos ? "" : open.substr(joint + 1);
+    if (!IsTimeUnit(unit) && unit != "%")
     {
         return {text, ""};
     }
@@ -171,9 +198,7 @@ Heading::Parse(std::string_view cell)
     {
         name.resize(name.size() - 3);
     }
-    // "Delay (min)" and "RTT (min)" are the least delay.
-    const bool least = unit == "min" && name != "time" && name != "value" && name != "length";
-    return least ? Heading{text, ""} : Heading{name, unit};
+    return {name, unit};
 }
 
 void

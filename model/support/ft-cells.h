@@ -3,18 +3,65 @@
 #ifndef FT_CELLS_H
 #define FT_CELLS_H
 
+#include "ns3/ft-error.h"
+
 #include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace ns3::ft
 {
 
 // What people and spreadsheets put in the cells of a table.
 
+/** The values of a record, each after its name. */
+using Fields = std::vector<std::pair<std::string, std::string>>;
+
+/** Removes a field, whose name may have any letter case, and gives its value or an empty one. */
+std::string TakeField(Fields& fields, std::string_view name);
+
+/** Like Refuse, at a line of a file. */
+template <typename... Parts>
+[[noreturn]] void
+RefuseAt(const std::string& fileName, std::size_t line, const Parts&... parts)
+{
+    Refuse(fileName, ':', line, ": ", parts...);
+}
+
+/** Like At, for the line of a file that the action has come to, unless the error has a place. */
+template <typename Action>
+auto
+AtLine(const std::string& fileName, const std::size_t& line, Action&& action)
+{
+    try
+    {
+        return action();
+    }
+    catch (const InputError& error)
+    {
+        const bool placed = std::string_view(error.what()).rfind(fileName + ':', 0) == 0;
+        Refuse(placed ? "" : Concat(fileName, ':', line, ": "), error.what());
+    }
+}
+
+inline bool
+StartsWith(std::string_view text, std::string_view start)
+{
+    return text.substr(0, start.size()) == start;
+}
+
+/** The words of a list that has a space between each two. */
+std::vector<std::string> SplitWords(std::string_view words);
+/** Whether a word is in such a list. */
+bool IsOneOf(std::string_view word, std::string_view words);
+
 /** A name without its letter case, its Unicode form, repeated spaces or a final full stop. */
 std::string FoldName(std::string_view name);
+
+/** A heading, folded and without its joints: "Node_ID" and "node id" are "nodeid". */
+std::string Squash(std::string_view heading);
 
 /** Whether a cell is empty, or has a mark that tools write for nothing, such as "-" or "NA". */
 bool IsBlank(std::string_view cell);
@@ -24,6 +71,9 @@ bool StartsWithSheetError(std::string_view text);
 
 /** Whether a cell starts as a number does. */
 bool StartsWithNumber(std::string_view cell);
+
+/** Whether a cell is all digits. */
+bool IsWholeNumber(std::string_view cell);
 
 /** A column's heading: "Time (ms)" and "time_ms" have the name "time" and the unit "ms". */
 struct Heading

@@ -11,14 +11,14 @@
 namespace ns3::ft
 {
 
-/** The columns that a reader wants from a table, by their names in lower case. */
+/** The columns that a reader wants from a table, by name; "end stop" has two names. */
 struct TableColumns
 {
     std::vector<std::string> required;
     std::vector<std::string> optional;
-    std::size_t firstLine = 1; //!< the header is not above it
-    std::size_t names = 0;     //!< so many of the first columns hold names, which stay as they are
-    bool plainPoints = false;  //!< whether 1.500 is one and a half, unless the heading has a unit
+    std::size_t names = 0;    //!< so many of the first columns hold names, which stay as they are
+    bool plainPoints = false; //!< whether 1.500 is one and a half, unless the heading has a unit
+    const char* advice = "";  //!< ends the message if there is no header
 };
 
 /** Receives a row's place ("file:line") and its cells, required columns first. */
@@ -35,20 +35,6 @@ void ReadTable(std::string_view text,
                const std::string& fileName,
                const TableColumns& columns,
                const RowHandler& handler);
-
-/** Receives a cell of a matrix, with the positions of its two labels. The diagonal is empty. */
-using CellHandler =
-    std::function<void(std::size_t row, std::size_t column, const std::string& cell)>;
-
-/**
- * Reads a square table, saved in any of the same ways, whose header and first column hold the same
- * labels in any order. It gives the labels in the order of the header. A column of remarks is
- * ignored, and a unit in the corner holds for every cell.
- */
-std::vector<std::string> ReadMatrix(std::string_view text,
-                                    const std::string& fileName,
-                                    const CellHandler& handler,
-                                    std::size_t mostLabels = 10'000);
 
 } // namespace ns3::ft
 

@@ -2,8 +2,11 @@
 
 #include "ft-text.h"
 
-#include "ns3/ft-error.h"
+#include "ns3/ft-cells.h"
 #include "ns3/ft-input-files.h"
+
+#include <boost/locale/encoding_utf.hpp>
+#include <zlib.h>
 
 #include <algorithm>
 #include <array>
@@ -12,9 +15,8 @@
 #include <cmath>
 #include <cstring>
 #include <filesystem>
-#include <fstream>
 #include <iomanip>
-#include <map>
+#include <memory>
 #include <optional>
 
 namespace ns3::ft
@@ -39,12 +41,26 @@ TakeNumber(std::string_view& text, double& number)
     return error == std::errc() && std::isfinite(number);
 }
 
-const std::map<std::string, Nanos> TIME_UNITS = {
-    {"ns", 1ns},     {"us", 1us},   {"\u00b5s", 1us}, {"\u03bcs", 1us}, {"ms", 1ms},
-    {"msec", 1ms},   {"s", 1s},     {"sec", 1s},      {"secs", 1s},     {"second", 1s},
-    {"seconds", 1s}, {"min", 1min}, {"mins", 1min},   {"minute", 1min}, {"minutes", 1min},
-    {"h", 1h},       {"hour", 1h},  {"hours", 1h},    {"d", 24h},       {"day", 24h},
-    {"days", 24h}};
+/** The length of a unit of time, in any letter case; 0 if there is no such unit. */
+Nanos
+FindTimeUnit(std::string_view name)
+{
+    for (const auto& [names, length] : std::initializer_list<std::pair<const char*, Nanos>>{
+             {"ms msec millis millisecond milliseconds", 1ms},
+             {"s sec secs second seconds", 1s},
+             {"us \u00b5s \u03bcs usec microseconds", 1us},
+             {"ns nsec nanoseconds", 1ns},
+             {"min mins minute minutes", 1min},
+             {"h hour hours", 1h},
+             {"d day days", 24h}})
+    {
+        if (IsOneOf(Lower(name), names))
+        {
+            return length;
+        }
+    }
+    return 0s;
+}
 
 /** Hours, minutes and seconds, as a spreadsheet shows a duration, in seconds. */
 std::optional<double>
@@ -123,8 +139,8 @@ ParseTime(std::string_view text, Nanos bareUnit)
         number = *seconds;
         suffix = "s";
     }
-    const auto unit = TIME_UNITS.find(Lower(suffix));
-    if (!numeric || (!suffix.empty() && unit == TIME_UNITS.end()))
+    const Nanos unit = suffix.empty() ? bareUnit : FindTimeUnit(suffix);
+    if (!numeric || unit == 0s)
     {
         Refuse(Quote(text), " is not a time; write a number and one of ns, us, ms, s, min, h, d");
     }
@@ -132,8 +148,7 @@ ParseTime(std::string_view text, Nanos bareUnit)
     {
         Refuse(Quote(text), " is a negative time");
     }
-    const long double nanos =
-        static_cast<long double>(number) * (suffix.empty() ? bareUnit : unit->second).count();
+    const long double nanos = static_cast<long double>(number) * unit.count();
     if (nanos > LONGEST_TIME.count())
     {
         Refuse(Quote(text), " is past the limit of 20 years");
@@ -144,7 +159,7 @@ ParseTime(std::string_view text, Nanos bareUnit)
 bool
 IsTimeUnit(std::string_view unit)
 {
-    return TIME_UNITS.count(Lower(unit)) > 0;
+    return FindTimeUnit(unit) > 0s;
 }
 
 std::string
@@ -161,7 +176,7 @@ FormatTimeExactly(Nanos time)
 {
     for (const char* name : {"s", "ms", "us"})
     {
-        if (const Nanos unit = TIME_UNITS.at(name); time % unit == 0s)
+        if (const Nanos unit = FindTimeUnit(name); time % unit == 0s)
         {
             return Concat(time / unit, name);
         }
@@ -185,13 +200,10 @@ std::string
 Quote(std::string_view text)
 {
     constexpr std::size_t LONGEST = 60;
-    std::size_t length = std::min(text.size(), LONGEST);
-    // A cut inside a character would leave the message invalid as UTF-8.
-    while (length > 0 && length < text.size() && (text[length] & 0xC0) == 0x80)
-    {
-        --length;
-    }
-    std::string shown(text.substr(0, length));
+    // This drops what is not UTF-8, such as a character that was cut.
+    const std::string_view start = text.substr(0, LONGEST);
+    std::string shown =
+        boost::locale::conv::utf_to_utf<char>(start.data(), start.data() + start.size());
     std::replace_if(
         shown.begin(),
         shown.end(),
@@ -204,7 +216,9 @@ std::string_view
 Trim(std::string_view text)
 {
     // Spreadsheets and web pages pad with no-break spaces too, and joined files keep their marks.
-    for (std::size_t before = text.size() + 1; text.size() < before;)
+    const auto isPlain = [](char c) { return c > ' ' && c < 0x7F; };
+    for (std::size_t before = text.size() + 1;
+         text.size() < before && !text.empty() && !(isPlain(text.front()) && isPlain(text.back()));)
     {
         before = text.size();
         for (const std::string_view space : {" ", "\t", "\r", "\n", "\u00a0", "\ufeff"})
@@ -233,7 +247,7 @@ Lower(std::string_view text)
 }
 
 std::string
-ReadTextFile(const std::string& path)
+ReadTextFile(const std::string& path, std::string_view advice)
 {
     constexpr std::size_t LARGEST = std::size_t{1} << 30;
     std::error_code unknownSize;
@@ -241,27 +255,25 @@ ReadTextFile(const std::string& path)
     bool tooLarge = !unknownSize && size > LARGEST;
 
     InputFiles::Note(path);
-    std::ifstream file(path, std::ios::binary);
+    const std::unique_ptr<gzFile_s, int (*)(gzFile)> file(gzopen(path.c_str(), "rb"), gzclose);
     std::string text;
     std::array<char, 1 << 16> block{};
-    while (file && !tooLarge)
+    for (int count = 1; count > 0 && !tooLarge;)
     {
-        file.read(block.data(), block.size());
-        const std::string_view part(block.data(), file.gcount());
-        if (part.find('\0') != std::string_view::npos)
+        count = std::max(gzread(file.get(), block.data(), block.size()), 0);
+        tooLarge = text.size() + count > LARGEST;
+        text.append(block.data(), tooLarge ? 0 : count);
+        if (std::memchr(block.data(), 0, count) != nullptr)
         {
-            Refuse(path, ": not UTF-8 text; save it as plain text in UTF-8");
+            Refuse(path, ": not UTF-8 text; save it as plain text in UTF-8", advice);
         }
-        text += part;
-        tooLarge = text.size() > LARGEST;
     }
-    if (tooLarge)
+    int status = Z_ERRNO;
+    gzerror(file.get(), &status);
+    if (tooLarge || status != Z_OK)
     {
-        Refuse(path, ": larger than the limit of 1 GiB");
-    }
-    if (!file.eof())
-    {
-        Refuse(path, ": cannot be read: ", std::strerror(errno));
+        const char* cause = status == Z_ERRNO ? std::strerror(errno) : "damaged or cut-off gzip";
+        Refuse(path, ": cannot be read: ", tooLarge ? "larger than the limit of 1 GiB" : cause);
     }
     if (text.rfind("\ufeff", 0) == 0)
     {

@@ -50,8 +50,11 @@ std::string_view Trim(std::string_view text);
 /** The text in lower case. */
 std::string Lower(std::string_view text);
 
-/** The contents of a UTF-8 file of at most 1 GiB, without a byte-order mark. */
-std::string ReadTextFile(const std::string& path);
+/**
+ * The contents of a text file of at most 1 GiB, unpacked if it is gzip, without a byte-order mark.
+ * The advice ends the message if the file is not text.
+ */
+std::string ReadTextFile(const std::string& path, std::string_view advice = "");
 
 } // namespace ns3::ft
 

@@ -1,12 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
-#include "ns3/ft-error.h"
-#include "ns3/ft-graph-builder.h"
+// Boost.Graph's reader would number the nodes in alphabetical order, and so change the meaning of
+// schedules. It also refuses names such as Zürich and lists such as "a, b", and names no lines.
+
+#include "ns3/ft-graph-readers.h"
 #include "ns3/ft-text.h"
-#include "ns3/ft-topology.h"
+
+#include <boost/algorithm/string/replace.hpp>
+#include <boost/spirit/home/x3.hpp>
 
 #include <algorithm>
-#include <map>
+#include <array>
+#include <memory>
+#include <set>
 
 namespace ns3::ft
 {
@@ -14,355 +20,331 @@ namespace ns3::ft
 namespace
 {
 
-using Fields = std::map<std::string, std::string>;
+namespace x3 = boost::spirit::x3;
 
 /** Splits DOT into names and marks, one token ahead. */
 class DotScanner
 {
   public:
-    DotScanner(std::string_view text, std::string fileName)
-        : m_rest(text),
-          m_fileName(std::move(fileName))
+    DotScanner(std::string_view text, std::size_t& line)
+        : m_next(text.data()),
+          m_end(text.data() + text.size()),
+          m_line(line)
     {
         Advance();
     }
 
     [[noreturn]] void Fail(const std::string& expected) const
     {
-        Refuse(m_fileName,
-               ':',
-               m_line,
-               ": expected ",
-               expected,
-               m_kind == END ? ", and the file ends; it may be cut off"
-                             : " and found " + Quote(m_token));
+        const char* cut = ", and the file ends; it may be cut off";
+        Refuse("expected ", expected, Sees("") ? cut : " and found " + Quote(m_token));
     }
 
     /** Whether a mark or a keyword comes next. */
     bool Sees(std::string_view word) const
     {
-        return m_kind != QUOTED && Lower(m_token) == word;
+        return !m_quoted && m_token.size() == word.size() && Lower(m_token) == word;
     }
 
     bool Takes(std::string_view word)
     {
         const bool seen = Sees(word);
-        if (seen)
-        {
-            Advance();
-        }
+        seen ? Advance() : void();
         return seen;
-    }
-
-    void Expect(const std::string& mark)
-    {
-        if (!Takes(mark))
-        {
-            Fail(Quote(mark));
-        }
     }
 
     std::string TakeName()
     {
-        if (m_kind != WORD && m_kind != QUOTED)
+        std::string name;
+        do
         {
-            Fail("a name");
-        }
-        std::string name = m_token;
-        Advance();
-        while (Takes("+"))
-        {
-            name += m_token;
+            m_isName ? void(name += m_token) : Fail("a name");
             Advance();
-        }
+        } while (Takes("+"));
         return name;
     }
 
-    std::size_t GetLine() const
-    {
-        return m_line;
-    }
-
   private:
-    enum Kind : uint8_t
-    {
-        END,
-        MARK,
-        WORD,
-        QUOTED,
-    };
-
-    bool StartsWith(std::string_view text) const
-    {
-        return m_rest.substr(0, text.size()) == text;
-    }
-
-    std::string_view Take(std::size_t length)
-    {
-        const std::string_view taken = m_rest.substr(0, length);
-        m_line += std::count(taken.begin(), taken.end(), '\n');
-        m_rest.remove_prefix(taken.size());
-        return taken;
-    }
-
-    void SkipBlanks()
-    {
-        for (Take(m_rest.find_first_not_of(" \t\r\n"));
-             StartsWith("#") || StartsWith("//") || StartsWith("/*");
-             Take(m_rest.find_first_not_of(" \t\r\n")))
-        {
-            Take(StartsWith("/*") ? std::min(m_rest.find("*/", 2), m_rest.size()) + 2
-                                  : m_rest.find_first_of("\r\n"));
-        }
-    }
-
-    /** A string in quotes, or HTML in nested angle brackets. */
-    void ScanQuoted()
-    {
-        const bool html = Take(1) == "<";
-        for (int depth = 1; !m_rest.empty();)
-        {
-            if (!html && (StartsWith("\\\"") || StartsWith("\\\\") || StartsWith("\\\n")))
-            {
-                const std::string_view escape = Take(2);
-                m_token += escape == "\\\n" ? "" : escape.substr(1);
-                continue;
-            }
-            const char c = Take(1)[0];
-            depth += (html && c == '<' ? 1 : 0) - (c == (html ? '>' : '"') ? 1 : 0);
-            if (depth == 0)
-            {
-                return;
-            }
-            m_token += c;
-        }
-        m_kind = END;
-        Fail("the end of a string");
-    }
-
     void Advance()
     {
-        SkipBlanks();
-        m_token.clear();
-        if (StartsWith("\"") || StartsWith("<"))
+        const auto skip = [this](const auto& grammar) { return x3::parse(m_next, m_end, grammar); };
+        const auto comment = ((x3::lit('#') | "//") >> *(x3::char_ - x3::eol)) |
+                             ("/*" >> *(x3::char_ - "*/") >> "*/");
+        const auto digit = x3::char_('0', '9') | '.';
+        const auto letter =
+            digit | x3::char_('a', 'z') | x3::char_('A', 'Z') | '_' | ~x3::char_('\0', '\x7f');
+        const char* const before = m_next;
+        skip(*(x3::lit(' ') | '\t' | x3::eol | comment));
+        const char* const start = m_next;
+        // Only a number may start with a minus; "a-b" is not one name, nor two.
+        const bool signable = start > before || !m_isName;
+        m_quoted = skip('"' >> *(('\\' >> x3::char_) | ~x3::char_('"')) >> '"');
+        for (int depth = !m_quoted && skip(x3::lit('<')) ? 1 : 0; depth > 0 && m_next < m_end;
+             ++m_next)
         {
-            m_kind = QUOTED;
-            return ScanQuoted();
+            depth += (*m_next == '<' ? 1 : 0) - (*m_next == '>' ? 1 : 0);
+            m_quoted = depth == 0;
         }
-        const bool arrow = StartsWith("--") || StartsWith("->");
-        const auto isLetter = [](unsigned char c) {
-            return std::isalnum(c) != 0 || c == '_' || c == '.' || c >= 0x80;
-        };
-        // Only a number may start with a minus; "a-b" is not one name.
-        const bool negative = StartsWith("-") &&
-                              m_rest.substr(0, 2).find_first_of("0123456789.") == 1 && !m_afterName;
-        const std::size_t length =
-            std::find_if_not(m_rest.begin() + (negative ? 1 : 0), m_rest.end(), isLetter) -
-            m_rest.begin();
-        m_kind = m_rest.empty() ? END : length > 0 ? WORD : MARK;
-        m_token = Take(arrow ? 2 : std::max<std::size_t>(length, 1));
-        m_afterName = m_kind == WORD && StartsWith("-");
+        m_isName = m_quoted || skip(+letter) || (signable && skip('-' >> digit >> *letter));
+        if (!m_isName)
+        {
+            skip(x3::lit("--") | "->" | x3::char_);
+        }
+        m_line += std::count(before, m_next, '\n');
+        m_token.assign(start + (m_quoted ? 1 : 0), m_next - (m_quoted ? 1 : 0));
+        for (const auto& [escape, plain] :
+             {std::pair("\\\n", ""), {"\\\r\n", ""}, {"\\\"", "\""}, {"\\\\", "\\"}})
+        {
+            m_quoted ? boost::replace_all(m_token, escape, plain) : void();
+        }
     }
 
-    std::string_view m_rest;
-    std::string m_fileName;
-    std::size_t m_line = 1;
-    Kind m_kind = END;
+    const char* m_next;
+    const char* m_end;
+    std::size_t& m_line;
     std::string m_token;
-    bool m_afterName = false;
+    bool m_isName = false;
+    bool m_quoted = false;
 };
 
 /** Graphviz's grammar. Arrows count as links, and subgraphs only group. */
 class DotParser
 {
   public:
-    DotParser(std::string_view text, const std::string& fileName)
-        : m_in(text, fileName),
-          m_builder(fileName)
+    DotParser(std::string_view text, GraphBuilder& builder)
+        : m_in(text, builder.line),
+          m_builder(builder)
     {
     }
 
     Graph Parse()
     {
-        m_in.Takes("strict");
-        if (!m_in.Takes("graph") && !m_in.Takes("digraph"))
+        m_strict = m_in.Takes("strict");
+        m_directed = m_in.Takes("digraph");
+        if (!m_directed && !m_in.Takes("graph"))
         {
             m_in.Fail("'graph' or 'digraph'");
         }
-        ParseBody({}, 0);
+        ParseBody({});
         m_in.Takes(";");
         if (!m_in.Sees(""))
         {
             m_in.Fail("the end of the file after its one graph");
         }
-        for (const GraphRecord& node : m_nodes)
+        for (const Record& node : m_nodes)
         {
-            m_builder.AddNode(node);
+            m_builder.line = node.line;
+            m_builder.AddNode(node.id, node.fields);
         }
-        return m_builder.Build();
+        std::vector<Edge> quantities;
+        for (const Record& record : m_records)
+        {
+            m_builder.line = record.line;
+            quantities.push_back(m_builder.linkFields.Read(record.line, record.fields, nullptr));
+        }
+        for (const auto& [a, b, record] : m_links)
+        {
+            m_builder.line = m_records[record].line;
+            m_builder.AddLink(a, b, quantities[record]);
+        }
+        return m_builder.Build("DOT");
     }
 
   private:
-    using Group = std::vector<uint32_t>;
+    using Group = std::set<uint32_t>;
+    /** The fields of edges, and those of nodes. */
+    using Defaults = std::array<Fields, 2>;
 
-    struct Defaults
+    struct Record
     {
-        Fields node;
-        Fields edge;
+        std::size_t line;
+        Fields fields;
+        std::string id{};
     };
 
-    static Group WithoutRepeats(Group group)
+    /** A subgraph that is opened again has its members and its own defaults still. */
+    struct Subgraph
     {
-        std::sort(group.begin(), group.end());
-        group.erase(std::unique(group.begin(), group.end()), group.end());
-        return group;
+        std::shared_ptr<Group> members = std::make_shared<Group>();
+        Defaults defaults;
+        std::map<std::string, std::shared_ptr<Subgraph>> children;
+    };
+
+    Fields Overlay(Fields fields, bool ofNode, const Fields& news)
+    {
+        for (const auto& [name, value] : news)
+        {
+            // Graphviz writes \N for a label that is the node's name.
+            m_builder.SetField(fields, ofNode, name, value == "\\N" ? "" : value);
+        }
+        return fields;
     }
 
-    Group ParseBody(Defaults defaults, int depth)
+    std::shared_ptr<Group> ParseBody(Defaults defaults)
     {
-        constexpr int DEEPEST = 100;
-        if (depth > DEEPEST)
-        {
-            m_in.Fail(Concat("subgraphs at most ", DEEPEST, " deep"));
-        }
+        constexpr std::size_t DEEPEST = 100;
+        auto self = std::make_shared<Subgraph>();
         if (!m_in.Sees("{"))
         {
-            m_in.TakeName();
+            const std::string name = m_in.TakeName();
+            self = m_open.empty() ? self
+                                  : m_open.back()->children.try_emplace(name, self).first->second;
         }
-        m_in.Expect("{");
-        Group members;
+        if (m_open.size() > DEEPEST || !m_in.Takes("{"))
+        {
+            m_in.Fail(m_open.size() > DEEPEST ? Concat("subgraphs at most ", DEEPEST, " deep")
+                                              : "'{'");
+        }
+        m_open.push_back(self.get());
+        defaults = {Overlay(defaults[0], false, self->defaults[0]),
+                    Overlay(defaults[1], true, self->defaults[1])};
         while (!m_in.Takes("}"))
         {
-            Fields ignored;
-            if (m_in.Takes("node"))
+            if (const bool ofNode = m_in.Takes("node"); ofNode || m_in.Takes("edge"))
             {
-                ParseDefaults(defaults.node);
-            }
-            else if (m_in.Takes("edge"))
-            {
-                ParseDefaults(defaults.edge);
-            }
-            else if (m_in.Takes("graph"))
-            {
-                ParseAttributes(ignored);
+                const std::size_t kind = ofNode ? 1 : 0;
+                self->defaults[kind] = Overlay(self->defaults[kind], ofNode, ParseAttributes());
+                defaults[kind] = Overlay(defaults[kind], ofNode, self->defaults[kind]);
+                GraphBuilder::CheckRepeated(defaults[kind]);
             }
             else if (!m_in.Takes(";"))
             {
-                ParseStatement(defaults, depth, members);
+                m_in.Takes("graph") ? void(ParseAttributes()) : ParseStatement(defaults);
             }
         }
-        return WithoutRepeats(std::move(members));
+        m_open.pop_back();
+        return self->members;
     }
 
-    void ParseDefaults(Fields& fields)
+    Fields ParseAttributes()
     {
-        const std::size_t line = m_in.GetLine();
-        ParseAttributes(fields);
-        m_builder.CheckRepeated({line, fields});
-    }
-
-    void ParseAttributes(Fields& fields)
-    {
+        Fields fields;
         while (m_in.Takes("["))
         {
             while (!m_in.Takes("]"))
             {
-                const std::string name = Lower(m_in.TakeName());
-                const std::string value = m_in.Takes("=") ? m_in.TakeName() : "true";
-                if (GraphBuilder::IsKnownField(name))
-                {
-                    fields[name] = value;
-                }
-                if (!m_in.Takes(","))
-                {
-                    m_in.Takes(";");
-                }
+                const std::string name = m_in.TakeName();
+                fields.emplace_back(name, m_in.Takes("=") ? m_in.TakeName() : "true");
+                m_in.Takes(m_in.Sees(",") ? "," : ";");
             }
         }
+        return fields;
     }
 
     /** The nodes at one end of an edge; none if it is a setting of the graph. */
-    Group ParseEnd(const Defaults& defaults, int depth)
+    std::shared_ptr<Group> ParseEnd(const Defaults& defaults)
     {
         if (m_in.Takes("subgraph") || m_in.Sees("{"))
         {
-            return ParseBody(defaults, depth + 1);
+            return ParseBody(defaults);
         }
-        Group group;
+        auto group = std::make_shared<Group>();
         do
         {
-            const std::size_t line = m_in.GetLine();
+            const std::size_t line = m_builder.line;
             const std::string name = m_in.TakeName();
-            if (m_in.Takes("="))
-            {
-                m_in.TakeName();
-                return {};
-            }
-            while (m_in.Takes(":"))
+            const bool isSetting = m_in.Sees("=");
+            while (m_in.Takes("=") || m_in.Takes(":"))
             {
                 m_in.TakeName();
             }
-            const auto [entry, isNew] = m_positions.emplace(name, m_nodes.size());
+            if (isSetting)
+            {
+                break;
+            }
+            const auto [entry, isNew] = m_positions.try_emplace(name, m_nodes.size());
             if (isNew)
             {
-                if (m_nodes.size() == Graph::MAX_VERTICES)
-                {
-                    m_in.Fail(Concat("at most ", Graph::MAX_VERTICES, " nodes"));
-                }
-                m_nodes.push_back({line, defaults.node});
-                m_nodes.back().fields["id"] = name;
+                m_nodes.push_back({line, defaults[1], name});
+                m_builder.CheckRoom(m_nodes.size(), 0);
             }
-            group.push_back(entry->second);
+            group->insert(entry->second);
+            for (std::size_t depth = 1; depth < m_open.size(); ++depth)
+            {
+                m_open[depth]->members->insert(entry->second);
+            }
         } while (m_in.Takes(","));
-        return WithoutRepeats(std::move(group));
+        return group;
     }
 
-    void ParseStatement(const Defaults& defaults, int depth, Group& members)
+    void ParseStatement(const Defaults& defaults)
     {
-        const std::size_t line = m_in.GetLine();
-        std::vector<Group> ends;
+        const std::size_t line = m_builder.line;
+        const bool isSubgraph = m_in.Sees("subgraph") || m_in.Sees("{");
+        std::vector<std::shared_ptr<Group>> ends;
         do
         {
-            ends.push_back(ParseEnd(defaults, depth));
-            members.insert(members.end(), ends.back().begin(), ends.back().end());
+            ends.push_back(ParseEnd(defaults));
         } while (m_in.Takes("--") || m_in.Takes("->"));
-        GraphRecord record{line, ends.size() > 1 ? defaults.edge : Fields()};
-        ParseAttributes(record.fields);
-        if (ends.size() == 1 && ends[0].size() > 1)
+        const Fields own = Overlay({}, ends.size() == 1, ParseAttributes());
+        if (ends.size() > 1 ? m_strict : ends[0]->size() > 1)
         {
-            m_builder.CheckRepeated(record);
+            GraphBuilder::CheckRepeated(own);
         }
-        if (ends.size() > 2)
+        for (auto node = ends[0]->begin();
+             ends.size() == 1 && !isSubgraph && node != ends[0]->end();
+             ++node)
         {
-            // A chain would read a long label again for each of its links, which keep none.
-            record.fields.erase("label");
-            m_builder.CheckRepeated(record);
+            m_nodes[*node].fields = Overlay(std::move(m_nodes[*node].fields), true, own);
         }
-        for (const std::size_t node : ends.size() == 1 ? ends[0] : Group())
-        {
-            for (const auto& [name, value] : record.fields)
-            {
-                m_nodes[node].fields[name] = value;
-            }
-        }
+        // What each earlier record becomes with this statement's fields; new links start from the
+        // defaults.
+        std::map<uint32_t, uint32_t> records;
         for (std::size_t i = 1; i < ends.size(); ++i)
         {
-            m_builder.AddEdges(record, ends[i - 1], ends[i]);
+            m_mentions += uint64_t{ends[i - 1]->size()} * ends[i]->size();
+            m_builder.CheckRoom(0, m_mentions);
+            for (auto a = ends[i - 1]->begin(); !ends[i]->empty() && a != ends[i - 1]->end(); ++a)
+            {
+                for (const uint32_t b : *ends[i])
+                {
+                    uint32_t& record = FindLink(*a, b)[2];
+                    const auto [next, isNew] = records.try_emplace(record, m_records.size());
+                    if (isNew)
+                    {
+                        m_records.push_back(
+                            {line,
+                             Overlay(record == NEW ? defaults[0] : m_records[record].fields,
+                                     false,
+                                     own)});
+                    }
+                    record = next->second;
+                }
+            }
         }
     }
 
+    /** A new link. A strict graph has one for each pair, which later statements change. */
+    std::array<uint32_t, 3>& FindLink(uint32_t a, uint32_t b)
+    {
+        const uint64_t pair = m_directed || a < b ? uint64_t{a} << 32 | b : uint64_t{b} << 32 | a;
+        const std::size_t index =
+            m_strict ? m_pairs.try_emplace(pair, m_links.size()).first->second : m_links.size();
+        return index < m_links.size() ? m_links[index]
+                                      : m_links.emplace_back(std::array{a, b, NEW});
+    }
+
+    static constexpr uint32_t NEW = UINT32_MAX;
+
     DotScanner m_in;
-    GraphBuilder m_builder;
-    std::vector<GraphRecord> m_nodes;
+    GraphBuilder& m_builder;
+    bool m_strict = false;
+    bool m_directed = false;
+    std::vector<Subgraph*> m_open;
+    std::vector<Record> m_nodes;
     std::unordered_map<std::string, uint32_t> m_positions;
+    std::vector<Record> m_records;                //!< the fields that links share
+    std::vector<std::array<uint32_t, 3>> m_links; //!< two ends and a record
+    std::unordered_map<uint64_t, uint32_t> m_pairs;
+    uint64_t m_mentions = 0;
 };
 
 } // namespace
 
 Graph
-ParseDot(std::string_view text, const std::string& fileName)
+ReadDot(std::string_view text, GraphBuilder& builder)
 {
-    return DotParser(text, fileName).Parse();
+    return DotParser(text, builder).Parse();
 }
 
 } // namespace ns3::ft

@@ -1,18 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
-#include "ns3/ft-cells.h"
-#include "ns3/ft-error.h"
-#include "ns3/ft-graph-builder.h"
-#include "ns3/ft-line-scanner.h"
-#include "ns3/ft-table.h"
+#include "ns3/ft-graph-readers.h"
 #include "ns3/ft-text.h"
-#include "ns3/ft-topology.h"
+
+#include <boost/spirit/home/x3.hpp>
 
 #include <algorithm>
-#include <array>
-#include <charconv>
-#include <cmath>
-#include <set>
+#include <cstring>
 
 namespace ns3::ft
 {
@@ -20,46 +14,40 @@ namespace ns3::ft
 namespace
 {
 
-using Cells = std::vector<std::string_view>;
+namespace x3 = boost::spirit::x3;
 
-/** How many lines are searched for the separator, a title and a header. */
-constexpr int TOP_LINES = 100;
+constexpr std::size_t NONE = std::string::npos;
 
-const std::vector<std::string> QUANTITIES = {"delay", "latency", "dist", "distance", "length"};
-
-/** Spreadsheets, pandas and NumPy write the id 7 as 7.0, 7,00 or 7.000e+00. */
-std::string
-ToId(std::string_view word)
+void
+ReadDictionary(std::string_view text, Fields& fields)
 {
-    std::string text(word);
-    if (!StartsWithNumber(word) || word.find_first_of(".,+") == std::string_view::npos)
+    const auto quoted = [](char mark) {
+        return mark >> *(('\\' >> x3::char_) | ~x3::char_(mark)) >> mark;
+    };
+    const auto unwrap = [](const char* from, const char* to) {
+        // NumPy 2 writes np.float64(2.5).
+        const std::string_view value = Trim({from, static_cast<std::size_t>(to - from)});
+        const std::size_t open =
+            StartsWith(value, "np.") ? value.find('(') : value.substr(0, 1).find_first_of("'\"");
+        return std::string(open == NONE ? value : value.substr(open + 1, value.size() - open - 2));
+    };
+    const char* const end = text.end() - 1;
+    for (const char* next = text.begin() + 1; next < end; ++next)
     {
-        return text;
+        const char* const key = next;
+        if (!x3::parse(next, end, *x3::lit(' ') >> (quoted('\'') | quoted('"')) >> ':'))
+        {
+            Refuse(Quote(text), " is not a dictionary such as {'delay': 40}");
+        }
+        const char* const value = next;
+        for (int depth = 0; next < end && (depth > 0 || *next != ',');)
+        {
+            depth += (std::strchr("([{", *next) != nullptr ? 1 : 0) -
+                     (std::strchr(")]}", *next) != nullptr ? 1 : 0);
+            x3::parse(next, end, quoted('\'') | quoted('"') | x3::char_);
+        }
+        fields.emplace_back(unwrap(key, value - 1), unwrap(value, next));
     }
-    std::replace(text.begin(), text.end(), ',', '.');
-    double number = 0;
-    const char* end = text.data() + text.size();
-    const auto [stop, error] = std::from_chars(text.data(), end, number);
-    // "1,0" may be a place in a grid, and "1,000" or "1.000" a thousand.
-    const std::size_t comma = word.find(',');
-    const bool plain = comma != std::string_view::npos ? comma + 3 == word.size()
-                                                       : word.find('.') + 4 != word.size();
-    return plain && error == std::errc() && stop == end && number >= 0 && number < 1e15 &&
-                   number == std::floor(number)
-               ? std::to_string(static_cast<uint64_t>(number))
-               : std::string(word);
-}
-
-bool
-IsNumberId(std::string_view word)
-{
-    return IsWholeNumber(ToId(word));
-}
-
-bool
-StartsWithTwoNumbers(const Cells& cells)
-{
-    return cells.size() >= 2 && IsNumberId(cells[0]) && IsNumberId(cells[1]);
 }
 
 /** As in the ids of a web site, where a capital follows a small letter or a digit. */
@@ -71,450 +59,243 @@ HasOddCase(std::string_view name)
            }) != name.end();
 }
 
-/** Adds links, and takes the spellings of one name for one node. */
-class LinkAdder
+[[noreturn]] void
+RefuseSpellings(std::string_view one, std::string_view other)
+{
+    Refuse(Quote(one) + " and " + Quote(other) +
+           " may be one node or two; spell them alike, or rename one");
+}
+
+/** Reads the links of a layout, and then checks that what passed for a title or a link is one. */
+class EdgeListReader
 {
   public:
-    explicit LinkAdder(std::string fileName)
-        : m_fileName(std::move(fileName)),
-          m_builder(m_fileName)
+    EdgeListReader(const TableTop& top, GraphBuilder& builder)
+        : m_top(top),
+          m_layout(EdgeListLayout::Find(top, builder)),
+          m_builder(builder)
     {
     }
 
-    void Add(GraphRecord edge, std::string_view source, std::string_view target)
+    Graph Read(Rows rows)
     {
-        At(m_fileName + ':' + std::to_string(edge.line), [&] {
-            edge.fields["source"] = Identify(source);
-            edge.fields["target"] = Identify(target);
-            if (edge.fields["source"] == edge.fields["target"] && ToId(source) != ToId(target))
-            {
-                RefuseSpellings(source, target);
-            }
-        });
-        m_builder.AddEdgeAndEnds(edge);
-    }
-
-    Graph Build()
-    {
-        return m_builder.Build();
+        const Cells& headings = m_layout.headings;
+        Row first = m_layout.first < m_top.rows.size() ? m_top.rows[m_layout.first] : Row();
+        StripLink(first.cells, m_top.separator);
+        NameColumns(headings.empty() ? first.cells.size() : headings.size());
+        Row row;
+        for (row.line = 0; m_layout.first > 0 && row.line < m_top.rows[m_layout.first - 1].line &&
+                           rows.Next(row, true);)
+        {
+        }
+        NumberStyle style = rows.GetStyle(m_columns);
+        while (headings.empty() ? rows.Next(row) : rows.NextBelow(headings, row))
+        {
+            m_builder.line = row.line;
+            CheckShape(row, first.line);
+            AddLink(row, style);
+        }
+        for (std::size_t i = 0; i + (headings.empty() ? 0 : 1) < m_layout.first; ++i)
+        {
+            CheckTitle(m_top.rows[i]);
+        }
+        if (headings.empty() && m_links > 0 && m_layout.ends[0] == 0)
+        {
+            CheckFirstLink(first);
+        }
+        return m_builder.Build("edge list", true);
     }
 
   private:
-    [[noreturn]] static void RefuseSpellings(std::string_view one, std::string_view other)
+    [[noreturn]] void Fail(const Row& row, const std::string& cause) const
     {
-        Refuse(Quote(one),
-               " and ",
-               Quote(other),
-               " may be one node or two; spell them alike, or rename one");
+        RefuseAt(m_builder.fileName,
+                 row.line,
+                 Quote(Trim(row.text)) + cause +
+                     "; start a title with #, or add a header with source and target" +
+                     KNOWN_FORMATS);
     }
 
-    std::string Identify(std::string_view word)
+    void NameColumns(std::size_t count)
     {
-        std::string id = ToId(word);
+        const Cells& headings = m_layout.headings;
+        for (std::size_t i = 0; i < count; ++i)
+        {
+            const bool isEnd = i == m_layout.ends[0] || i == m_layout.ends[1];
+            const bool isId =
+                !headings.empty() && IsIdentifier(headings[i]) && (i < 2 || !headings[i].empty());
+            m_names.push_back(headings.empty() || headings[i].empty() ? Concat(i + 1)
+                                                                      : headings[i]);
+            m_columns.insert(m_columns.end(), isEnd || isId ? 0 : 1, i);
+            if (isEnd || (isId && !headings[i].empty()))
+            {
+                const bool isGiven =
+                    m_builder.linkFields.Note(m_names[i], isEnd ? "source" : "ignore") <=
+                    Meaning::LOSS;
+                m_columns.insert(m_columns.end(), isGiven && !isEnd ? 1 : 0, i);
+            }
+        }
+    }
+
+    /** Without a header, only their shape vouches for the rows. */
+    void CheckShape(Row& row, std::size_t firstLine) const
+    {
+        const bool isBare = m_layout.headings.empty();
+        isBare ? StripLink(row.cells, m_top.separator) : void();
+        for (const std::size_t end : m_layout.ends)
+        {
+            const std::string& name = row[end];
+            if (name.empty() || (isBare && !IsWholeNumber(name) &&
+                                 (name.find_first_of("\"{}\t") != NONE ||
+                                  name.find_last_of(",;:") == name.size() - 1 ||
+                                  name.find(" --") != NONE || name.find("->") != NONE)))
+            {
+                Fail(row, " is not the two ends of a link");
+            }
+        }
+        // Spaces do not show which cells a short row lacks.
+        const std::size_t size = row.cells.size();
+        if (size != m_names.size() &&
+            (isBare ? size > m_names.size() || m_top.separator == ' ' || m_top.separator == '\t'
+                    : m_top.separator == ' ' && m_names.size() > 3))
+        {
+            Fail(row,
+                 Concat(" has ", size, " columns, and line ", firstLine, " has ", m_names.size()));
+        }
+        for (auto i = m_columns.begin(); isBare && !IsLink(row.cells) && i != m_columns.end(); ++i)
+        {
+            if (!IsLink({"", "", row[*i]}) &&
+                m_builder.linkFields.Note(m_names[*i]) == Meaning::UNKNOWN)
+            {
+                Fail(row,
+                     Concat(" has a word that may be a node, or part of a name; if it is not, give "
+                            "--linkFields=",
+                            *i + 1,
+                            ":ignore"));
+            }
+        }
+    }
+
+    void AddLink(const Row& row, NumberStyle& style)
+    {
+        m_fields.clear();
+        for (const std::size_t i : m_columns)
+        {
+            IsDictionary(row[i]) ? ReadDictionary(row[i], m_fields)
+                                 : void(m_fields.emplace_back(m_names[i], row[i]));
+        }
+        if (m_builder.options.roundTrips && m_fields.size() == 1)
+        {
+            m_builder.linkFields.Note(m_fields[0].first, "rtt");
+        }
+        // A program wrote a list with dictionaries, and it means each id to the letter.
+        const bool exact = IsDictionary(row.cells.back());
+        const std::string& source = row[m_layout.ends[0]];
+        const std::string& target = row[m_layout.ends[1]];
+        const uint32_t a = Identify(source, exact);
+        const uint32_t b = Identify(target, exact);
+        if (a == b && ToId(source) != ToId(target))
+        {
+            RefuseSpellings(source, target);
+        }
+        if (std::min(a, b) == m_nodes && m_layout.headings.empty() &&
+            IsOneOf(Lower(target), "target destination to dst"))
+        {
+            Fail(row, " may be a link or a header that is out of its place");
+        }
+        m_builder.AddLink(a, b, m_builder.linkFields.Read(row.line, m_fields, &style));
+        m_firstRecurs = m_firstRecurs || exact || (m_links > 0 && std::min(a, b) < 2);
+        m_hasOnlyValues = m_hasOnlyValues && !StartsWithNumber(source) && StartsWithNumber(target);
+        m_nodes = std::max({m_nodes, a + 1, b + 1});
+        ++m_links;
+    }
+
+    /** Takes the spellings of one name for one node, which it adds if it is new. */
+    uint32_t Identify(const std::string& word, bool exact)
+    {
+        if (const auto known = m_builder.FindNode(word))
+        {
+            return *known;
+        }
+        std::string id = exact ? word : ToId(word);
         if (StartsWithSheetError(id))
         {
             Refuse(Quote(id), " is a spreadsheet's error, not a node");
         }
         // Graphs that run out of letters go on with the capitals.
-        if (id.size() <= 1 || IsWholeNumber(id))
+        if (!exact && id.size() > 1 && !IsWholeNumber(id))
         {
-            return id;
+            const std::string folded = FoldName(id);
+            const std::string& first =
+                m_spellings.try_emplace(folded, IsWholeNumber(folded) ? folded : id).first->second;
+            const auto isLetter = [](unsigned char c) { return std::isalpha(c) != 0 || c >= 0x80; };
+            if (first != id && !IsWholeNumber(first) &&
+                std::count_if(id.begin(), id.end(), isLetter) < 3)
+            {
+                RefuseSpellings(id, first);
+            }
+            id = HasOddCase(id) && HasOddCase(first) ? id : first;
         }
-        std::string folded = FoldName(id);
-        if (IsWholeNumber(folded))
-        {
-            return folded;
-        }
-        const std::string& first = m_spellings.emplace(folded, id).first->second;
-        const auto isLetter = [](unsigned char c) { return std::isalpha(c) != 0 || c >= 0x80; };
-        if (first != id && std::count_if(id.begin(), id.end(), isLetter) < 3)
-        {
-            RefuseSpellings(id, first);
-        }
-        return HasOddCase(id) && HasOddCase(first) ? id : first;
+        const auto known = m_builder.FindNode(id);
+        return known ? *known : m_builder.AddNode(id);
     }
 
-    std::string m_fileName;
-    GraphBuilder m_builder;
+    void CheckTitle(const Row& title) const
+    {
+        const Cells words = title.cells.size() == 1 ? SplitWords(title[0]) : title.cells;
+        if (!title.isComment && IsLink(words) &&
+            (m_builder.FindNode(ToId(words[0])) || m_builder.FindNode(ToId(words[1]))))
+        {
+            Fail(title, " may be a link or a title");
+        }
+    }
+
+    void CheckFirstLink(const Row& first) const
+    {
+        const std::size_t size = first.cells.size();
+        const bool isNumbered = IsNumbered(first.cells);
+        // pandas heads columns without names with 0, 1 and 2.
+        const bool mayHead =
+            isNumbered ? first[0] + first[1] == "01" && !m_spellings.empty() : size == 2;
+        if (mayHead && !m_firstRecurs && m_links > 1)
+        {
+            Fail(first, " may be a link or a header, since no other row has its nodes");
+        }
+        const auto counts = [&](uint32_t others) { return first[0] == Concat(m_nodes - others); };
+        if (size == 2 && m_links > 2 && first[1] == Concat(m_links - 1) &&
+            (counts(0) || counts(1) || (!m_firstRecurs && counts(2))))
+        {
+            Fail(first, " may be a link or the numbers of nodes and links");
+        }
+        if (size == 2 && m_hasOnlyValues)
+        {
+            Fail(first, " may be a link or a node's value, as every row is a name and a number");
+        }
+    }
+
+    const TableTop& m_top;
+    EdgeListLayout m_layout;
+    GraphBuilder& m_builder;
+    Cells m_names;                      //!< of every column
+    std::vector<std::size_t> m_columns; //!< those that may hold quantities
+    Fields m_fields;
     std::unordered_map<std::string, std::string> m_spellings; //!< the first of each folded name
+    std::size_t m_links = 0;
+    uint32_t m_nodes = 0;
+    bool m_firstRecurs = false;
+    bool m_hasOnlyValues = true;
 };
-
-/** The line without the dictionary that NetworkX puts at its end. */
-std::string_view
-WithoutDictionary(std::string_view line)
-{
-    for (std::size_t i = 1; i < line.size(); ++i)
-    {
-        if (line[i] == '{' && line.substr(i - 1, 1).find_first_of(" \t,;|") == 0)
-        {
-            return line.substr(0, i);
-        }
-    }
-    return line;
-}
-
-/** What stands between the two ends in this line, if it is a link; a space for any white space. */
-char
-GuessSeparator(std::string_view line)
-{
-    const Cells words = SplitLine(line, ' ');
-    const bool spacedQuotes =
-        line.substr(0, 1) == "\"" && words.size() > 1 && words[1].find_first_of(",;|") != 0;
-    for (const char separator : {'\t', ';', '|', ','})
-    {
-        const Cells cells = SplitLine(line, separator);
-        if (cells.size() < 2 || StartsWithTwoNumbers(SplitLine(cells[0], ' ')) ||
-            StartsWithTwoNumbers(SplitLine(cells[1], ' ')) || (spacedQuotes && separator != '\t'))
-        {
-            continue;
-        }
-        // Rocketfuel's names hold ",+", and in "a b 2,5" the comma is a decimal one.
-        const bool inName = words.size() > 1 && cells[1].substr(0, 1) == "+";
-        const bool inNumber =
-            words.size() > 2 && StartsWithNumber(words[2]) &&
-            line.find(',') > static_cast<std::size_t>(words[2].data() - line.data()) &&
-            StartsWithNumber(cells[1]);
-        if (separator != ',' || (!inName && !inNumber))
-        {
-            return separator;
-        }
-    }
-    return ' ';
-}
-
-/** Whether the commas are inside names, as in "Paris,FR Bonn,DE": the names then recur more. */
-bool
-AreCommasInNames(LineScanner lines)
-{
-    std::set<std::string_view> bySpaces;
-    std::set<std::string_view> byCommas;
-    std::set<std::size_t> wordCounts;
-    for (int line = 0; line < TOP_LINES && lines.Next(); ++line)
-    {
-        const std::string_view text = WithoutDictionary(lines.GetText());
-        const Cells words = SplitLine(text, ' ');
-        const Cells cells = SplitLine(text, ',');
-        if (text.find('"') != std::string_view::npos || words.size() < 2 ||
-            words[0].back() == ',' || words[1].front() == ',')
-        {
-            return false;
-        }
-        wordCounts.insert(words.size());
-        bySpaces.insert(words.begin(), words.begin() + 2);
-        byCommas.insert(cells.begin(), cells.size() > 2 ? cells.begin() + 2 : cells.end());
-    }
-    const bool allHaveOne = std::all_of(bySpaces.begin(), bySpaces.end(), [](auto name) {
-        return name.find(',') != std::string_view::npos;
-    });
-    return wordCounts.size() == 1 && bySpaces.size() < byCommas.size() + (allHaveOne ? 1 : 0);
-}
-
-/** The separator of most lines near the top. A title loses a tie, because it comes first. */
-char
-FindSeparator(const LineScanner& top)
-{
-    LineScanner lines = top;
-    std::map<char, int> votes;
-    char best = ' ';
-    for (int line = 0; line < TOP_LINES && lines.Next(); ++line)
-    {
-        const char separator = GuessSeparator(WithoutDictionary(lines.GetText()));
-        const bool isLink = separator != ' ' || lines.GetWords().size() > 1;
-        const int weight = separator != ' ' || StartsWithTwoNumbers(lines.GetWords()) ? 10 : 1;
-        if (isLink && (votes[separator] += weight) >= votes[best])
-        {
-            best = separator;
-        }
-    }
-    return best == ',' && AreCommasInNames(top) ? ' ' : best;
-}
-
-Cells
-GetCells(const LineScanner& lines, char separator)
-{
-    const std::string_view line = WithoutDictionary(lines.GetText());
-    Cells cells = SplitLine(line, separator);
-    if (separator == '\t' || separator == '|')
-    {
-        // Columns are lined up with several tabs, and tables are framed with bars.
-        cells.erase(std::remove(cells.begin(), cells.end(), ""), cells.end());
-    }
-    if (cells.size() == 1)
-    {
-        // Lists that were pasted together mix their separators.
-        if (Cells others = SplitLine(line, GuessSeparator(line)); StartsWithTwoNumbers(others))
-        {
-            return others;
-        }
-    }
-    return cells;
-}
-
-bool
-HasQuantity(const Cells& headings)
-{
-    return headings.size() > 2 &&
-           std::any_of(headings.begin() + 2, headings.end(), [](auto heading) {
-               return std::count(QUANTITIES.begin(),
-                                 QUANTITIES.end(),
-                                 Heading::Parse(heading).name) > 0;
-           });
-}
-
-/** The positions of the two ends' columns, if these are the headings of an edge list. */
-std::optional<std::array<std::size_t, 2>>
-FindEnds(const Cells& headings)
-{
-    constexpr std::array<std::array<const char*, 2>, 12> ENDS = {{{"source", "target"},
-                                                                  {"source", "destination"},
-                                                                  {"source", "dest"},
-                                                                  {"sourceid", "targetid"},
-                                                                  {"origin", "destination"},
-                                                                  {"from", "to"},
-                                                                  {"src", "dst"},
-                                                                  {"src", "dest"},
-                                                                  {"node1", "node2"},
-                                                                  {"nodea", "nodeb"},
-                                                                  {"fromnode", "tonode"},
-                                                                  {"fromnodeid", "tonodeid"}}};
-    std::vector<std::string> names;
-    for (const std::string_view heading : headings)
-    {
-        std::string& name = names.emplace_back(Heading::Parse(heading).name);
-        name.erase(
-            std::remove_if(name.begin(), name.end(), [](char c) { return c == ' ' || c == '_'; }),
-            name.end());
-    }
-    for (const auto& [source, target] : ENDS)
-    {
-        const std::size_t a = std::find(names.begin(), names.end(), source) - names.begin();
-        const std::size_t b = std::find(names.begin(), names.end(), target) - names.begin();
-        if (std::max(a, b) < names.size())
-        {
-            return {{a, b}};
-        }
-    }
-    // Whatever the ends are called, a column such as "delay" makes the row a header.
-    if (HasQuantity(headings) && !names[0].empty() && !StartsWithNumber(names[0]) &&
-        !names[1].empty() && names[0] != names[1])
-    {
-        return {{0, 1}};
-    }
-    return std::nullopt;
-}
-
-/** Whether a line that reads like a header is a link, between nodes such as node1 and node2. */
-bool
-IsLinkAfterAll(LineScanner lines, const LineScanner& header, char separator)
-{
-    const Cells headings = SplitLine(header.GetText(), separator);
-    const std::array ends = {FoldName(headings[0]), FoldName(headings[1])};
-    const std::set<std::string> roles = {"target", "destination", "to", "dst"};
-    for (int line = 0; line < 2 * TOP_LINES && lines.Next(); ++line)
-    {
-        // Below "source target", a node of that name may well be the source of a flow.
-        if (lines.GetLine() > header.GetLine() &&
-            (roles.count(ends[1]) > 0 || HasQuantity(headings)))
-        {
-            return false;
-        }
-        const Cells cells = SplitLine(lines.GetText(), separator);
-        const auto isEnd = [&](std::string_view cell) {
-            return std::count(ends.begin(), ends.end(), FoldName(cell)) > 0;
-        };
-        if (cells.size() == headings.size() && isEnd(cells[0]) != isEnd(cells[1]))
-        {
-            return true;
-        }
-    }
-    return false;
-}
-
-/** The columns to read, if a line near the top is a header. */
-std::optional<TableColumns>
-FindHeader(const LineScanner& top, char separator)
-{
-    LineScanner lines = top;
-    for (int line = 0; line < TOP_LINES && lines.Next(); ++line)
-    {
-        const Cells headings = SplitLine(lines.GetText(), separator);
-        const auto ends = FindEnds(headings);
-        if (!ends)
-        {
-            if (headings.size() == 2 && line == 0 &&
-                std::count(QUANTITIES.begin(), QUANTITIES.end(), Heading::Parse(headings[1]).name) >
-                    0)
-            {
-                lines.Fail("the header names only one end of the links");
-            }
-            continue;
-        }
-        // In a title such as "Links from Paris to Bonn", the words head no column.
-        LineScanner below = lines;
-        const bool isSentence =
-            separator == ' ' && below.Next() &&
-            (below.GetWords().size() <= std::max((*ends)[0], (*ends)[1]) ||
-             (headings.size() > below.GetWords().size() && FindEnds(below.GetWords())));
-        const bool endsLead = (*ends)[0] == 0 && (*ends)[1] == 1;
-        if (!isSentence && !(endsLead && IsLinkAfterAll(top, lines, separator)))
-        {
-            return TableColumns{{FoldName(headings[(*ends)[0]]), FoldName(headings[(*ends)[1]])},
-                                QUANTITIES,
-                                lines.GetLine(),
-                                2};
-        }
-    }
-    return std::nullopt;
-}
-
-void
-ReadWithHeader(std::string_view text,
-               const std::string& fileName,
-               const TableColumns& columns,
-               LinkAdder& links)
-{
-    ReadTable(text,
-              fileName,
-              columns,
-              [&](const std::string& place, const std::vector<std::string>& cells) {
-                  GraphRecord edge{std::stoul(place.substr(place.rfind(':') + 1)), {}};
-                  for (std::size_t i = 0; i < QUANTITIES.size(); ++i)
-                  {
-                      edge.fields[QUANTITIES[i]] = cells[2 + i];
-                  }
-                  links.Add(std::move(edge), cells[0], cells[1]);
-              });
-}
-
-/** The line from which all links are between numbers; 0 if there is none near the top. */
-std::size_t
-FindNumberedLinks(LineScanner lines, char separator)
-{
-    std::size_t first = 0;
-    for (int line = 0; (first > 0 || line < TOP_LINES) && lines.Next(); ++line)
-    {
-        const Cells cells = GetCells(lines, separator);
-        if (StartsWithTwoNumbers(cells))
-        {
-            first = first == 0 ? lines.GetLine() : first;
-        }
-        else if (first > 0 && !cells.empty())
-        {
-            return 0;
-        }
-    }
-    return first;
-}
-
-/** The line below any title and header, in a list whose links go on between numbers from a line. */
-std::size_t
-SkipTitle(LineScanner lines, char separator, std::size_t numbered)
-{
-    std::vector<LineScanner> above;
-    while (lines.Next() && lines.GetLine() < numbered)
-    {
-        above.push_back(lines);
-    }
-    const std::size_t columns = GetCells(lines, separator).size();
-    std::vector<std::pair<const LineScanner*, Cells>> candidates;
-    std::map<std::string, int> uses;
-    for (const LineScanner& line : above)
-    {
-        const Cells cells = GetCells(line, separator);
-        if (!cells.empty() &&
-            (StartsWithSheetError(cells[0]) || (cells.size() == 1 && IsNumberId(cells[0]))))
-        {
-            // It is a broken link, which the reading will name.
-            return line.GetLine();
-        }
-        if (cells.size() == columns)
-        {
-            candidates.emplace_back(&line, cells);
-            ++uses[ToId(cells[0])];
-            ++uses[ToId(cells[1])];
-        }
-    }
-    for (bool more = !candidates.empty(); more; more = lines.Next())
-    {
-        const Cells cells = GetCells(lines, separator);
-        for (std::size_t end = 0; end < std::min<std::size_t>(cells.size(), 2); ++end)
-        {
-            if (const auto known = uses.find(ToId(cells[end])); known != uses.end())
-            {
-                ++known->second;
-            }
-        }
-    }
-    // A link shares a node with another line.
-    const std::size_t joined =
-        std::count_if(candidates.begin(), candidates.end(), [&](const auto& line) {
-            return uses[ToId(line.second[0])] > 1 || uses[ToId(line.second[1])] > 1;
-        });
-    if (joined == 0 && candidates.size() < 2)
-    {
-        return numbered;
-    }
-    const LineScanner& first = *candidates[0].first;
-    if (joined < 2 || joined < candidates.size())
-    {
-        first.Fail(Quote(first.GetText()) +
-                   " may be a link or a title; start a title with #, "
-                   "or add a header that names the columns source and target");
-    }
-    return first.GetLine();
-}
-
-void
-ReadBare(LineScanner lines, char separator, LinkAdder& links)
-{
-    const std::size_t numbered = FindNumberedLinks(lines, separator);
-    const std::size_t start = numbered > 0 ? SkipTitle(lines, separator, numbered) : 0;
-    std::size_t firstLine = 0;
-    std::size_t columns = 0;
-    while (lines.Next())
-    {
-        const Cells cells = GetCells(lines, separator);
-        const bool isTitle =
-            firstLine == 0 && cells.size() == 1 && separator != ' ' && !IsNumberId(cells[0]);
-        if (cells.empty() || isTitle || lines.GetLine() < start)
-        {
-            continue;
-        }
-        if (firstLine == 0)
-        {
-            firstLine = lines.GetLine();
-            columns = cells.size();
-        }
-        const bool hasEnds = cells.size() >= 2 && !cells[0].empty() && !cells[1].empty();
-        // An odd row may be a title, or hold a name of two words.
-        const bool mayDiffer = separator != ' ' && StartsWithTwoNumbers(cells);
-        if (!hasEnds || (cells.size() != columns && !mayDiffer))
-        {
-            lines.Fail(Concat(Quote(lines.GetText()),
-                              hasEnds ? Concat(" has ",
-                                               cells.size(),
-                                               " columns, and line ",
-                                               firstLine,
-                                               " has ",
-                                               columns)
-                                      : " is not the two ends of a link",
-                              "; in an edge list, start titles and comments with #"));
-        }
-        links.Add({lines.GetLine(), {}}, cells[0], cells[1]);
-    }
-}
 
 } // namespace
 
 Graph
-ParseEdgeList(std::string_view text, const std::string& fileName)
+ReadGraphTable(std::string_view text, GraphBuilder& builder)
 {
-    const LineScanner top(text, fileName);
-    const char separator = FindSeparator(top);
-    LinkAdder links(fileName);
-    const auto header = FindHeader(top, separator);
-    header ? ReadWithHeader(text, fileName, *header, links) : ReadBare(top, separator, links);
-    return links.Build();
+    const TableTop top = TableTop::Read(text, builder.fileName);
+    auto matrix = ReadMatrix(top, builder);
+    return matrix
+               ? std::move(*matrix)
+               : EdgeListReader(top, builder).Read({text, builder.fileName, top.separator, true});
 }
 
 } // namespace ns3::ft

@@ -151,7 +151,7 @@ GenerateTopology(const std::string& generator, uint32_t maxVertices)
     {
         vertices[i].id = std::to_string(i);
     }
-    return Graph(generator, std::move(vertices), std::move(shape.edges));
+    return Graph(generator, std::move(vertices), std::move(shape.edges), {"generator"});
 }
 
 } // namespace ns3::ft

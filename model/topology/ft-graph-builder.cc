@@ -2,11 +2,12 @@
 
 #include "ft-graph-builder.h"
 
-#include "ns3/ft-cells.h"
-#include "ns3/ft-error.h"
 #include "ns3/ft-text.h"
 
+#include <boost/locale/encoding_utf.hpp>
+
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 namespace ns3::ft
@@ -15,61 +16,8 @@ namespace ns3::ft
 namespace
 {
 
-using namespace std::chrono_literals;
-
-using Names = std::vector<std::string>;
-
-const Names LABEL = {"label", "name"};
-const Names LATITUDE = {"latitude", "lat"};
-const Names LONGITUDE = {"longitude", "lon", "long", "lng"};
-const Names DELAY = {"delay", "latency"};
-const Names LENGTH = {"dist", "distance", "length"};
-const Names RATE = {"linkspeedraw"};
-
-/** The first of the named fields that has a value. */
-std::optional<std::string>
-Find(const GraphRecord& record, const Names& names)
-{
-    for (const std::string& name : names)
-    {
-        const auto field = record.fields.find(name);
-        if (field != record.fields.end() && !Trim(field->second).empty())
-        {
-            return std::string(Trim(field->second));
-        }
-    }
-    return std::nullopt;
-}
-
-/** Like Find, but the marks that tools write for a missing number count as no value. */
-std::optional<std::string>
-FindQuantity(const GraphRecord& record, const Names& names)
-{
-    auto value = Find(record, names);
-    return value && IsBlank(*value) ? std::nullopt : value;
-}
-
-std::string
-Require(const GraphRecord& record, const char* kind, const char* name)
-{
-    auto value = Find(record, {name});
-    if (!value)
-    {
-        Refuse("the ", kind, " has no ", name);
-    }
-    if (value->size() > GraphBuilder::MAX_REPEATED_BYTES)
-    {
-        Refuse(Quote(*value), " is past the limit of ", GraphBuilder::MAX_REPEATED_BYTES, " bytes");
-    }
-    return *value;
-}
-
-/** Light covers 200 km of fibre in a millisecond. */
-Nanos
-FibreDelay(double kilometres)
-{
-    return Nanos(std::llround(kilometres * 5000));
-}
+/** The names of a node's label, latitude and longitude. Earlier ones go first. */
+constexpr std::array NODE_FIELDS = {"label name", "latitude lat", "longitude lon long lng"};
 
 double
 GreatCircleKilometres(const Coordinates& from, const Coordinates& to)
@@ -78,11 +26,8 @@ GreatCircleKilometres(const Coordinates& from, const Coordinates& to)
     {
         if (std::abs(end.latitude) > 90 || std::abs(end.longitude) > 360)
         {
-            Refuse("the edge has no delay, and its end at latitude ",
-                   end.latitude,
-                   ", longitude ",
-                   end.longitude,
-                   " is not on the Earth");
+            const auto place = Concat("latitude ", end.latitude, ", longitude ", end.longitude);
+            Refuse("the edge has no delay, and its end at ", place, " is not on the Earth");
         }
     }
     constexpr double EARTH_RADIUS = 6371;
@@ -94,204 +39,198 @@ GreatCircleKilometres(const Coordinates& from, const Coordinates& to)
     return 2 * EARTH_RADIUS * std::asin(std::sqrt(std::min(central, 1.0)));
 }
 
-double
-ParseKilometres(std::string_view text)
+/** Results repeat names, and must be UTF-8. */
+void
+CheckUtf8(const std::string& name)
 {
-    static const std::map<std::string, double> units = {{"", 1},
-                                                        {"km", 1},
-                                                        {"m", 0.001},
-                                                        {"mi", 1.609344},
-                                                        {"miles", 1.609344}};
-    const std::size_t end = text.find_last_of("0123456789.") + 1;
-    const auto unit = units.find(Lower(Trim(text.substr(end))));
-    return unit == units.end() ? ParseNumber(text)
-                               : ParseNumber(text.substr(0, end), 0, 1e9) * unit->second;
-}
-
-/** An edge with its delay and rate, but no ends. */
-Edge
-ReadQuantities(const GraphRecord& record)
-{
-    Edge edge;
-    if (const auto delay = FindQuantity(record, DELAY))
+    if (boost::locale::conv::utf_to_utf<char>(name) != name)
     {
-        edge.delay = At("delay", [&] { return ParseTime(*delay, 1ms); });
-        if (edge.delay > 24h)
-        {
-            Refuse("delay: ", Quote(*delay), " is past the limit of one day");
-        }
+        Refuse("the name ", Quote(name), " is not UTF-8 text; save the file in UTF-8");
     }
-    else if (const auto length = FindQuantity(record, LENGTH))
-    {
-        edge.delay = FibreDelay(At("length", [&] { return ParseKilometres(*length); }));
-    }
-    if (const auto rate = FindQuantity(record, RATE))
-    {
-        edge.bitsPerSecond =
-            std::llround(At("LinkSpeedRaw", [&] { return ParseNumber(*rate, 0, 1e13); }));
-    }
-    return edge;
 }
 
 } // namespace
 
-GraphBuilder::GraphBuilder(std::string fileName)
-    : m_fileName(std::move(fileName))
+GraphBuilder::GraphBuilder(std::string name, const TopologyOptions& given)
+    : fileName(std::move(name)),
+      options(given),
+      linkFields(given)
 {
-}
-
-bool
-GraphBuilder::IsKnownField(std::string_view name)
-{
-    const auto kinds = {&LABEL, &LATITUDE, &LONGITUDE, &DELAY, &LENGTH, &RATE};
-    return std::any_of(kinds.begin(), kinds.end(), [&](const Names* names) {
-        return std::find(names->begin(), names->end(), name) != names->end();
-    });
 }
 
 void
-GraphBuilder::CheckRepeated(const GraphRecord& record) const
+GraphBuilder::SetField(Fields& fields, bool ofNode, const std::string& name, std::string value)
+{
+    const auto isNamed = [&](const char* names) { return IsOneOf(Lower(name), names); };
+    const auto [known, isNew] =
+        ofNode ? m_nodeFields.try_emplace(name) : std::pair(m_nodeFields.end(), false);
+    if (isNew)
+    {
+        known->second = std::any_of(NODE_FIELDS.begin(), NODE_FIELDS.end(), isNamed);
+    }
+    if (ofNode ? known->second : linkFields.Note(name) <= Meaning::LOSS)
+    {
+        TakeField(fields, Lower(name));
+        fields.emplace_back(name, std::move(value));
+    }
+    if (constexpr std::size_t MOST = 100; fields.size() > MOST)
+    {
+        Refuse("past the limit of ", MOST, " fields that give a link's quantities");
+    }
+}
+
+void
+GraphBuilder::CheckRepeated(const Fields& fields)
 {
     std::size_t bytes = 0;
-    for (const auto& [name, value] : record.fields)
+    for (const auto& [name, value] : fields)
     {
-        bytes += value.size();
-    }
-    if (bytes > MAX_REPEATED_BYTES)
-    {
-        Refuse(GetPlace(record.line),
-               ": fields that many nodes or edges share are past the limit of ",
-               MAX_REPEATED_BYTES,
-               " bytes");
+        if ((bytes += name.size() + value.size()) > MAX_REPEATED_BYTES)
+        {
+            Refuse("fields that many records share are past the limit of ",
+                   MAX_REPEATED_BYTES,
+                   " bytes");
+        }
     }
 }
 
 void
-GraphBuilder::CheckRoom(uint64_t edges) const
+GraphBuilder::CheckRoom(uint64_t nodes, uint64_t links) const
 {
-    if (m_edges.size() + edges > MAX_EDGES)
+    if (nodes > options.maxVertices || links > MAX_EDGES)
     {
-        Refuse("more than the limit of ", MAX_EDGES, " edges");
+        Refuse("past the limits of ", options.maxVertices, " nodes and ", MAX_EDGES, " edges");
     }
-}
-
-std::string
-GraphBuilder::GetPlace(std::size_t line) const
-{
-    return m_fileName + ':' + std::to_string(line);
-}
-
-void
-GraphBuilder::AddNode(const GraphRecord& node)
-{
-    At(GetPlace(node.line), [&] {
-        if (m_vertices.size() == Graph::MAX_VERTICES)
-        {
-            Refuse("more than the limit of ", Graph::MAX_VERTICES, " nodes");
-        }
-        Vertex vertex{Require(node, "node", "id"), Find(node, LABEL).value_or(""), {}};
-        if (!m_positions.emplace(vertex.id, m_vertices.size()).second)
-        {
-            Refuse("a second node with the id ", Quote(vertex.id));
-        }
-        const auto latitude = FindQuantity(node, LATITUDE);
-        const auto longitude = FindQuantity(node, LONGITUDE);
-        if (latitude && longitude)
-        {
-            vertex.coordinates = {At("latitude", [&] { return ParseNumber(*latitude); }),
-                                  At("longitude", [&] { return ParseNumber(*longitude); })};
-        }
-        m_vertices.push_back(std::move(vertex));
-    });
-}
-
-void
-GraphBuilder::AddEdge(const GraphRecord& edge)
-{
-    At(GetPlace(edge.line), [&] {
-        CheckRoom(1);
-        EarlyEdge named{m_edges.size(),
-                        Require(edge, "edge", "source"),
-                        Require(edge, "edge", "target")};
-        Edge& added = m_edges.emplace_back(ReadQuantities(edge));
-        m_edgeLines.push_back(edge.line);
-        const auto source = m_positions.find(named.source);
-        const auto target = m_positions.find(named.target);
-        if (source == m_positions.end() || target == m_positions.end())
-        {
-            m_early.push_back(std::move(named));
-            return;
-        }
-        added.a = source->second;
-        added.b = target->second;
-    });
-}
-
-void
-GraphBuilder::AddEdgeAndEnds(const GraphRecord& edge)
-{
-    for (const char* end : {"source", "target"})
-    {
-        if (const auto id = Find(edge, {end}); id && m_positions.count(*id) == 0)
-        {
-            AddNode({edge.line, {{"id", *id}}});
-        }
-    }
-    AddEdge(edge);
-}
-
-void
-GraphBuilder::AddEdges(const GraphRecord& edge,
-                       const std::vector<uint32_t>& sources,
-                       const std::vector<uint32_t>& targets)
-{
-    const Edge plan = At(GetPlace(edge.line), [&] {
-        CheckRoom(uint64_t{sources.size()} * targets.size());
-        return ReadQuantities(edge);
-    });
-    for (const uint32_t source : sources)
-    {
-        for (const uint32_t target : targets)
-        {
-            m_edges.push_back({source, target, plan.delay, plan.bitsPerSecond});
-        }
-    }
-    m_edgeLines.resize(m_edges.size(), edge.line);
 }
 
 uint32_t
+GraphBuilder::AddNode(std::string_view id, const Fields& fields)
+{
+    CheckRoom(m_vertices.size() + 1, 0);
+    Fields known;
+    for (const auto& [name, value] : fields)
+    {
+        SetField(known, true, name, value);
+    }
+    std::array<std::string, 3> values;
+    for (std::size_t i = 0; i < values.size() && !known.empty(); ++i)
+    {
+        for (const std::string& name : SplitWords(NODE_FIELDS.at(i)))
+        {
+            values.at(i) = values.at(i).empty() ? TakeField(known, name) : values.at(i);
+        }
+    }
+    Vertex& vertex = m_vertices.emplace_back(Vertex{std::string(Trim(id)), values[0], {}});
+    if (vertex.id.empty() || id.size() > MAX_REPEATED_BYTES)
+    {
+        Refuse("the node has no id, or one past the limit of ", MAX_REPEATED_BYTES, " bytes");
+    }
+    CheckUtf8(vertex.id);
+    CheckUtf8(vertex.label);
+    if (!m_positions.emplace(vertex.id, m_vertices.size() - 1).second)
+    {
+        Refuse("a second node with the id ", Quote(id));
+    }
+    if (!IsBlank(values[1]) && !IsBlank(values[2]))
+    {
+        vertex.coordinates = {At("latitude", [&] { return ParseNumber(values[1]); }),
+                              At("longitude", [&] { return ParseNumber(values[2]); })};
+    }
+    return m_vertices.size() - 1;
+}
+
+std::optional<uint32_t>
 GraphBuilder::FindNode(const std::string& id) const
 {
     const auto found = m_positions.find(id);
-    if (found == m_positions.end())
+    return found == m_positions.end() ? std::nullopt : std::optional(found->second);
+}
+
+void
+GraphBuilder::AddLink(uint32_t a, uint32_t b, Edge link)
+{
+    CheckRoom(0, m_edges.size() + 1);
+    const auto& from = m_vertices[a].coordinates;
+    const auto& to = m_vertices[b].coordinates;
+    if (!link.delay && !options.roundTrips && from && to)
     {
-        Refuse("the edge ends at ", Quote(id), ", and no node has that id");
+        link.delay =
+            Nanos(std::llround(GreatCircleKilometres(*from, *to) * NANOSECONDS_PER_KILOMETRE));
     }
-    return found->second;
+    std::tie(link.a, link.b) = std::minmax(a, b);
+    m_edges.push_back(link);
+}
+
+void
+GraphBuilder::AddLink(const std::string& source, const std::string& target, const Fields& fields)
+{
+    const auto a = FindNode(source);
+    const auto b = FindNode(target);
+    const Edge link = linkFields.Read(line, fields, nullptr);
+    a&& b ? AddLink(*a, *b, link) : void(m_early.emplace_back(line, source, target, link));
+}
+
+void
+GraphBuilder::Add(bool isNode, Fields& fields)
+{
+    const std::string id = TakeField(fields, isNode ? "id" : "source");
+    isNode ? void(AddNode(id, fields)) : AddLink(id, TakeField(fields, "target"), fields);
+}
+
+void
+GraphBuilder::AverageRoundTrips()
+{
+    std::map<std::pair<uint32_t, uint32_t>, std::tuple<Edge, double, int>> byPair;
+    for (const Edge& edge : m_edges)
+    {
+        if (edge.delay && edge.delay->count() > 0 && edge.a != edge.b)
+        {
+            auto& [mean, sum, count] = byPair[{edge.a, edge.b}];
+            sum += static_cast<double>(edge.delay->count());
+            mean = {edge.a,
+                    edge.b,
+                    Nanos(std::llround(sum / ++count)),
+                    edge.bitsPerSecond,
+                    edge.loss,
+                    true};
+        }
+    }
+    m_edges.clear();
+    for (const auto& [ends, samples] : byPair)
+    {
+        m_edges.push_back(std::get<Edge>(samples));
+    }
 }
 
 Graph
-GraphBuilder::Build()
+GraphBuilder::Build(const std::string& format, bool isTable)
 {
-    for (const EarlyEdge& early : m_early)
+    for (const auto& [earlyLine, source, target, quantities] : m_early)
     {
-        At(GetPlace(m_edgeLines[early.position]), [&] {
-            m_edges[early.position].a = FindNode(early.source);
-            m_edges[early.position].b = FindNode(early.target);
-        });
+        line = earlyLine;
+        const auto a = FindNode(source);
+        const auto b = FindNode(target);
+        a&& b
+            ? AddLink(*a, *b, quantities)
+            : Refuse("the edge ends at ", Quote(a ? target : source), ", and no node has that id");
     }
-    for (std::size_t i = 0; i < m_edges.size(); ++i)
+    GraphSource source{format, At(fileName, [&] { return linkFields.ListUnused(); })};
+    for (const auto& [name, isUsed] : m_nodeFields)
     {
-        Edge& edge = m_edges[i];
-        const auto& from = m_vertices[edge.a].coordinates;
-        const auto& to = m_vertices[edge.b].coordinates;
-        if (!edge.delay && from && to)
-        {
-            edge.delay = FibreDelay(
-                At(GetPlace(m_edgeLines[i]), [&] { return GreatCircleKilometres(*from, *to); }));
-        }
+        source.unusedFields.insert(source.unusedFields.end(), isUsed ? 0 : 1, "node " + name);
     }
-    return {m_fileName, std::move(m_vertices), std::move(m_edges)};
+    std::for_each(source.unusedFields.begin(), source.unusedFields.end(), CheckUtf8);
+    options.roundTrips ? AverageRoundTrips() : void();
+    const bool isUnmeasured = options.roundTrips && m_edges.empty() && m_vertices.size() > 1;
+    const auto lacksDelay = [](const Edge& edge) { return !edge.delay && edge.a != edge.b; };
+    const std::string question =
+        linkFields.Ask(isUnmeasured || std::any_of(m_edges.begin(), m_edges.end(), lacksDelay));
+    if (isUnmeasured)
+    {
+        Refuse(fileName, question.empty() ? ": no round trip between any two sites" : question);
+    }
+    source.question = isTable && !question.empty() ? fileName + question : "";
+    return {fileName, std::move(m_vertices), std::move(m_edges), std::move(source)};
 }
 
 } // namespace ns3::ft

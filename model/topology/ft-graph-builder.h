@@ -3,72 +3,59 @@
 #ifndef FT_GRAPH_BUILDER_H
 #define FT_GRAPH_BUILDER_H
 
-#include "ns3/ft-graph.h"
+#include "ns3/ft-link-fields.h"
 
-#include <map>
-#include <string>
-#include <string_view>
 #include <unordered_map>
-#include <vector>
 
 namespace ns3::ft
 {
 
-/** A node or an edge as a file gives it. */
-struct GraphRecord
-{
-    std::size_t line = 0;
-    std::map<std::string, std::string> fields; //!< by name, in lower case
-};
-
-/** Gives the fields of every file format one meaning, and checks them. */
+/** Takes the nodes and links of every file format, and checks them. */
 class GraphBuilder
 {
   public:
     /** The most edges that a file may bring. */
     static constexpr std::size_t MAX_EDGES = 20'000'000;
-
-    /** The longest id, and the longest field that a file may give to many records at once. */
+    /** The longest id, and the longest fields that a file may give to many records at once. */
     static constexpr std::size_t MAX_REPEATED_BYTES = 1000;
 
-    explicit GraphBuilder(std::string fileName);
+    const std::string fileName;
+    const TopologyOptions options;
+    LinkFields linkFields;
+    /** The reader keeps this at what it reads. Any InputError that it throws gets that line. */
+    std::size_t line = 1;
 
-    /** Whether a field means anything here. A reader need not keep the others. */
-    static bool IsKnownField(std::string_view name);
+    GraphBuilder(std::string name, const TopologyOptions& given);
+
+    /** Puts a field in place of any of its name, if it is of use to a node or to a link. */
+    void SetField(Fields& fields, bool ofNode, const std::string& name, std::string value);
     /** Refuses fields that are too long to be copied to many records, as defaults are. */
-    void CheckRepeated(const GraphRecord& record) const;
+    static void CheckRepeated(const Fields& fields);
+    /** Refuses so many nodes and links if they are past the limits. */
+    void CheckRoom(uint64_t nodes, uint64_t links) const;
 
-    /** Takes id, label and coordinates. */
-    void AddNode(const GraphRecord& node);
-    /** Takes source, target, delay or length, and rate. The nodes may come later. */
-    void AddEdge(const GraphRecord& edge);
-    /** Like AddEdge, but first adds an end that is not yet a node. */
-    void AddEdgeAndEnds(const GraphRecord& edge);
-    /** Links each source to each target. They are nodes by position, and may come later. */
-    void AddEdges(const GraphRecord& edge,
-                  const std::vector<uint32_t>& sources,
-                  const std::vector<uint32_t>& targets);
-    Graph Build();
+    /** Takes the label and the coordinates from the fields. Gives the node's position. */
+    uint32_t AddNode(std::string_view id, const Fields& fields = {});
+    std::optional<uint32_t> FindNode(const std::string& id) const;
+    /** Adds a link with these quantities between two nodes, which are given by position. */
+    void AddLink(uint32_t a, uint32_t b, Edge link);
+    /** Adds a link between two ids, whose nodes may come later. */
+    void AddLink(const std::string& source, const std::string& target, const Fields& fields);
+    /** Adds a "node" by its field id, or an "edge" by its source and target. */
+    void Add(bool isNode, Fields& fields);
+
+    /** @param isTable whether to ask about numbers that no field accounts for */
+    Graph Build(const std::string& format, bool isTable = false);
 
   private:
-    /** An edge that came before one of its nodes. */
-    struct EarlyEdge
-    {
-        std::size_t position;
-        std::string source;
-        std::string target;
-    };
+    void AverageRoundTrips();
 
-    std::string GetPlace(std::size_t line) const;
-    uint32_t FindNode(const std::string& id) const;
-    void CheckRoom(uint64_t edges) const;
-
-    std::string m_fileName;
+    std::map<std::string, bool> m_nodeFields; //!< whether each is of use
     std::vector<Vertex> m_vertices;
     std::unordered_map<std::string, uint32_t> m_positions;
     std::vector<Edge> m_edges;
-    std::vector<std::size_t> m_edgeLines;
-    std::vector<EarlyEdge> m_early;
+    /** The links that came before one of their nodes, with their lines. */
+    std::vector<std::tuple<std::size_t, std::string, std::string, Edge>> m_early;
 };
 
 } // namespace ns3::ft

@@ -88,9 +88,9 @@ Graph::Summarize() const
 }
 
 void
-Graph::CheckDefaultDelays() const
+Graph::CheckDefaults() const
 {
-    if (!m_source.question.empty() && Summarize().defaultDelays > 0)
+    if (!m_source.question.empty())
     {
         Refuse(m_source.question);
     }

@@ -46,7 +46,7 @@ struct GraphSource
 {
     std::string format = "given graph";
     std::vector<std::string> unusedFields{};
-    /** If numbers in the file may be the delays that links lack, the message that asks. */
+    /** If numbers in the file may be delays or rates that links lack, the message that asks. */
     std::string question{};
 };
 
@@ -85,8 +85,8 @@ class Graph
     /** The links, sorted, each with its lower end first. */
     const std::vector<Edge>& GetEdges() const;
     GraphSummary Summarize() const;
-    /** Throws an InputError if links lack a delay, and numbers in the file may be theirs. */
-    void CheckDefaultDelays() const;
+    /** Throws an InputError if packets would take defaults for what may stand in the file. */
+    void CheckDefaults() const;
 
     /** Breadth-first distances from one vertex to all. */
     std::vector<uint32_t> GetHopsFrom(uint32_t source) const;

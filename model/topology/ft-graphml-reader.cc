@@ -1,9 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
-#include "ns3/ft-error.h"
-#include "ns3/ft-graph-builder.h"
+#include "ns3/ft-graph-readers.h"
 #include "ns3/ft-text.h"
-#include "ns3/ft-topology.h"
 
 #include <libxml/parser.h>
 #include <libxml/tree.h>
@@ -26,7 +24,7 @@ Adopt(xmlChar* text)
 std::string
 GetAttribute(const xmlNode* element, const char* name)
 {
-    return Adopt(xmlGetProp(element, reinterpret_cast<const xmlChar*>(name)));
+    return std::string(Trim(Adopt(xmlGetProp(element, reinterpret_cast<const xmlChar*>(name)))));
 }
 
 std::vector<xmlNode*>
@@ -43,119 +41,92 @@ GetChildren(const xmlNode* element, std::string_view name)
     return children;
 }
 
-/** The data keys of nodes or of edges. Their ids differ between files; their names do not. */
-class Keys
+/** Adds the nodes or the edges, with their data. Keys' ids differ between files; names do not. */
+void
+AddElements(const xmlNode* graph, const std::string& kind, GraphBuilder& builder)
 {
-  public:
-    Keys(const xmlNode* root, const std::string& kind, const GraphBuilder& builder)
+    std::map<std::string, std::string> names;
+    Fields defaults;
+    for (const xmlNode* key : GetChildren(graph->parent, "key"))
     {
-        for (const xmlNode* key : GetChildren(root, "key"))
+        const std::string scope = GetAttribute(key, "for");
+        const std::string id = GetAttribute(key, "id");
+        const std::string name = GetAttribute(key, "attr.name");
+        if (scope == kind || scope == "all" || scope.empty())
         {
-            const std::string scope = GetAttribute(key, "for");
-            if (scope != kind && scope != "all" && !scope.empty())
+            names[id] = name.empty() ? id : name;
+            for (const xmlNode* value : GetChildren(key, "default"))
             {
-                continue;
-            }
-            const std::string id = GetAttribute(key, "id");
-            const std::string name = GetAttribute(key, "attr.name");
-            const std::string field = Lower(name.empty() ? id : name);
-            m_names[id] = GraphBuilder::IsKnownField(field) ? field : "";
-            for (const xmlNode* fallback : GetChildren(key, "default"))
-            {
-                if (GraphBuilder::IsKnownField(m_names[id]))
-                {
-                    m_defaults[m_names[id]] = Adopt(xmlNodeGetContent(fallback));
-                    builder.CheckRepeated(
-                        {static_cast<std::size_t>(xmlGetLineNo(key)), m_defaults});
-                }
+                builder.line = xmlGetLineNo(value);
+                builder.SetField(defaults,
+                                 kind == "node",
+                                 names[id],
+                                 Adopt(xmlNodeGetContent(value)));
+                GraphBuilder::CheckRepeated(defaults);
             }
         }
     }
-
-    GraphRecord Read(const xmlNode* element, std::initializer_list<const char*> attributes) const
+    for (const xmlNode* element : GetChildren(graph, kind))
     {
-        GraphRecord record{static_cast<std::size_t>(xmlGetLineNo(element)), m_defaults};
+        builder.line = xmlGetLineNo(element);
+        if (kind == "hyperedge" || !GetChildren(element, "graph").empty())
+        {
+            Refuse("hyperedges, and graphs inside nodes or edges, are not supported");
+        }
+        Fields fields = defaults;
         for (const xmlNode* data : GetChildren(element, "data"))
         {
             const std::string id = GetAttribute(data, "key");
-            const auto name = m_names.find(id);
-            record.fields[name != m_names.end() ? name->second : Lower(id)] =
-                Adopt(xmlNodeGetContent(data));
+            const std::string& name = names.try_emplace(id, id).first->second;
+            builder.SetField(fields, kind == "node", name, Adopt(xmlNodeGetContent(data)));
         }
-        for (const char* attribute : attributes)
-        {
-            record.fields[attribute] = GetAttribute(element, attribute);
-        }
-        return record;
+        const std::string id = GetAttribute(element, kind == "node" ? "id" : "source");
+        kind == "node" ? void(builder.AddNode(id, fields))
+                       : builder.AddLink(id, GetAttribute(element, "target"), fields);
     }
-
-  private:
-    std::map<std::string, std::string> m_names;
-    std::map<std::string, std::string> m_defaults;
-};
+}
 
 } // namespace
 
 Graph
-ParseGraphMl(std::string_view text, const std::string& fileName)
+ReadGraphMl(std::string_view text, GraphBuilder& builder)
 {
-    const std::unique_ptr<xmlParserCtxt, void (*)(xmlParserCtxtPtr)> parser(xmlNewParserCtxt(),
-                                                                            xmlFreeParserCtxt);
-    const std::unique_ptr<xmlDoc, void (*)(xmlDocPtr)> tree(
-        xmlCtxtReadMemory(parser.get(),
-                          text.data(),
-                          static_cast<int>(text.size()),
-                          nullptr,
-                          nullptr,
-                          XML_PARSE_NONET | XML_PARSE_NOERROR | XML_PARSE_NOWARNING |
-                              XML_PARSE_NOBLANKS | XML_PARSE_BIG_LINES),
+    constexpr int OPTIONS = XML_PARSE_NONET | XML_PARSE_NOERROR | XML_PARSE_NOWARNING |
+                            XML_PARSE_NOBLANKS | XML_PARSE_BIG_LINES;
+    const std::shared_ptr<xmlParserCtxt> parser(xmlNewParserCtxt(), xmlFreeParserCtxt);
+    const auto size = static_cast<int>(text.size());
+    const std::shared_ptr<xmlDoc> tree(
+        xmlCtxtReadMemory(parser.get(), text.data(), size, nullptr, nullptr, OPTIONS),
         xmlFreeDoc);
     if (!tree)
     {
         const xmlError* error = xmlCtxtGetLastError(parser.get());
-        Refuse(fileName,
-               ':',
-               error != nullptr ? error->line : 1,
-               ": the XML is damaged or cut off: ",
-               error != nullptr && error->message != nullptr ? Trim(error->message)
-                                                             : "it is empty");
+        builder.line = error != nullptr ? error->line : 1;
+        const char* cause =
+            error != nullptr && error->message != nullptr ? error->message : "empty";
+        Refuse("the XML is damaged or cut off: ", Trim(cause).substr(0, 200));
     }
-    const xmlNode* root = xmlDocGetRootElement(tree.get());
     // Entities and default attributes can make a small file expand without bound.
     if (tree->intSubset != nullptr && tree->intSubset->children != nullptr)
     {
-        Refuse(fileName, ":1: declarations inside <!DOCTYPE> are not supported");
+        Refuse("declarations inside <!DOCTYPE> are not supported");
     }
+    const xmlNode* root = xmlDocGetRootElement(tree.get());
+    const std::string name = reinterpret_cast<const char*>(root->name);
     const auto graphs = GetChildren(root, "graph");
-    if (graphs.size() != 1)
+    builder.line = xmlGetLineNo(root);
+    if (name != "graphml" || graphs.size() != 1)
     {
-        Refuse(fileName,
-               ':',
-               xmlGetLineNo(root),
-               ": GraphML with one <graph> is expected, and the file has ",
-               graphs.size());
+        Refuse("this XML of the kind ",
+               Quote(name),
+               " is not GraphML with one graph",
+               KNOWN_FORMATS);
     }
-    const auto refuseAny = [&](const xmlNode* parent, const char* name, const char* what) {
-        for (const xmlNode* element : GetChildren(parent, name))
-        {
-            Refuse(fileName, ':', xmlGetLineNo(element), ": ", what, " are not supported");
-        }
-    };
-    refuseAny(graphs[0], "hyperedge", "hyperedges");
-
-    GraphBuilder builder(fileName);
-    const Keys nodeKeys(root, "node", builder);
-    for (const xmlNode* node : GetChildren(graphs[0], "node"))
+    for (const char* kind : {"node", "edge", "hyperedge"})
     {
-        refuseAny(node, "graph", "graphs inside nodes");
-        builder.AddNode(nodeKeys.Read(node, {"id"}));
+        AddElements(graphs[0], kind, builder);
     }
-    const Keys edgeKeys(root, "edge", builder);
-    for (const xmlNode* edge : GetChildren(graphs[0], "edge"))
-    {
-        builder.AddEdge(edgeKeys.Read(edge, {"source", "target"}));
-    }
-    return builder.Build();
+    return builder.Build("GraphML");
 }
 
 } // namespace ns3::ft

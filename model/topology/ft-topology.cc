@@ -2,13 +2,11 @@
 
 #include "ft-topology.h"
 
-#include "ns3/ft-error.h"
-#include "ns3/ft-line-scanner.h"
+#include "ns3/ft-graph-readers.h"
 #include "ns3/ft-text.h"
 
 #include <algorithm>
 #include <filesystem>
-#include <map>
 
 namespace ns3::ft
 {
@@ -16,90 +14,107 @@ namespace ns3::ft
 namespace
 {
 
-using Parser = Graph (*)(std::string_view, const std::string&);
-
-Parser
-RecognizeFormat(std::string_view text)
+/** Refuses the formats that are not read, and that might pass for an edge list with comments. */
+void
+RefuseOtherFormats(Rows lines)
 {
-    LineScanner lines(text, "");
-    if (!lines.Next())
+    Row first;
+    Row second;
+    lines.Next(first, true);
+    lines.Next(second, true);
+    const std::string word = Lower(SplitWords(Trim(first.text.substr(0, 100)))[0]);
+    if (IsOneOf(word, "*vertices *network %%matrixmarket leda.graph") || StartsWith(word, ">>") ||
+        (word == "#" && IsWholeNumber(first[0]) && !second.isComment) ||
+        (second.isComment && StartsWith(second[0], "GMT ")))
     {
-        return ParseEdgeList;
+        Refuse("Pajek, Matrix Market, LEDA, graph6, LGL and adjacency lists are not read, and the "
+               "file starts like one of them",
+               KNOWN_FORMATS);
     }
-    const std::vector<std::string_view> first = lines.GetWords();
-    const std::string start = Lower(lines.GetText());
+}
+
+/** The reader of a format that has a start of its own; null if the text has none of those. */
+GraphReader*
+Recognize(std::string_view text, const std::string& fileName)
+{
+    Rows lines(text, fileName, Rows::LINES, true);
+    RefuseOtherFormats(lines);
+    Row row;
+    const std::string start = lines.Next(row) ? Lower(row[0].substr(0, 1000)) : " ";
     const std::string word = start.substr(0, start.find_first_of(" \t{[\""));
-    if (start[0] == '<')
+    const std::size_t bracket =
+        text.find_first_of("{[", row.cells.empty() ? 0 : row.text.data() - text.data());
+    if (start[0] == '<' || start[0] == '{' || StartsWith(start, "[{") || start == "[")
     {
-        return ParseGraphMl;
+        return start[0] == '<' ? ReadGraphMl : ReadNodeLink;
     }
-    if (word == "strict" || word == "digraph" || start.substr(0, 2) == "/*")
+    if (IsOneOf(word, "graph digraph strict creator version") && bracket < text.size())
     {
-        return ParseDot;
+        return text[bracket] == '{' ? ReadDot : ReadGml;
     }
-    const std::size_t bracket = text.find_first_of("{[", lines.GetText().data() - text.data());
-    if ((word == "graph" || word == "creator" || word == "version") && bracket < text.size())
+    if (StartsWith(start, "/*") || StartsWith(start, "topology: ("))
     {
-        return text[bracket] == '{' ? ParseDot : ParseGml;
-    }
-    if (first.size() > 2 && first[1].substr(0, 1) == "@")
-    {
-        return ParseRocketfuel;
+        return start[0] == '/' ? ReadDot : ReadBrite;
     }
     // Only Inet has two numbers on its first line and three on its second.
-    const auto areNumbers = [](const auto& words, std::size_t count) {
-        return words.size() == count && std::all_of(words.begin(), words.end(), IsWholeNumber);
+    Rows rows(text, fileName, ' ', true);
+    const auto hasNumbers = [&](std::size_t count) {
+        return row.cells.size() == count &&
+               std::all_of(row.cells.begin(), row.cells.end(), IsWholeNumber);
     };
-    return areNumbers(first, 2) && lines.Next() && areNumbers(lines.GetWords(), 3) ? ParseInet
-                                                                                   : ParseEdgeList;
+    if (IsWholeNumber(word) && rows.Next(row) && row.cells.size() > 2 && StartsWith(row[1], "@"))
+    {
+        return ReadRocketfuel;
+    }
+    return IsWholeNumber(word) && hasNumbers(2) && rows.Next(row) && hasNumbers(3) ? ReadInet
+                                                                                   : nullptr;
 }
 
 } // namespace
 
 Graph
-ParseTopology(std::string_view text, const std::string& fileName)
+ParseTopology(std::string_view text, const std::string& fileName, const TopologyOptions& options)
 {
-    static const std::map<std::string, Parser> byEnding = {{".graphml", ParseGraphMl},
-                                                           {".gml", ParseGml},
-                                                           {".dot", ParseDot},
-                                                           {".gv", ParseDot},
-                                                           {".inet", ParseInet},
-                                                           {".cch", ParseRocketfuel}};
-    const std::string ending = Lower(std::filesystem::path(fileName).extension().string());
-    // A sheet's title may start with any word, such as "Graph".
-    const Parser recognized =
-        ending == ".csv" || ending == ".tsv" ? ParseEdgeList : RecognizeFormat(text);
-    // An edge list is what is left when nothing else fits, so a known ending goes before it.
-    const auto named = byEnding.find(ending);
-    return (recognized == ParseEdgeList && named != byEnding.end() ? named->second
-                                                                   : recognized)(text, fileName);
+    static const std::map<std::string, GraphReader*> byEnding = {{".graphml", ReadGraphMl},
+                                                                 {".gml", ReadGml},
+                                                                 {".dot", ReadDot},
+                                                                 {".gv", ReadDot},
+                                                                 {".json", ReadNodeLink},
+                                                                 {".brite", ReadBrite},
+                                                                 {".inet", ReadInet},
+                                                                 {".cch", ReadRocketfuel}};
+    const std::filesystem::path name = Lower(fileName);
+    const std::string ending = (name.extension() == ".gz" ? name.stem() : name).extension();
+    GraphBuilder builder(fileName, options);
+    return AtLine(fileName, builder.line, [&] {
+        // A sheet's title may start with any word, such as "Graph".
+        GraphReader* read = IsOneOf(ending, ".csv .tsv") ? nullptr : Recognize(text, fileName);
+        const auto named = byEnding.find(ending);
+        read = read != nullptr ? read : named != byEnding.end() ? named->second : ReadGraphTable;
+        return read(text, builder);
+    });
 }
 
 Graph
-LoadTopology(const std::string& fileOrGenerator, uint32_t maxVertices)
+LoadTopology(const std::string& fileOrGenerator, const TopologyOptions& options)
 {
-    if (auto generated = GenerateTopology(fileOrGenerator, maxVertices))
-    {
-        return std::move(*generated);
-    }
     const std::string& path = fileOrGenerator;
-    std::error_code unreadable;
-    if (!std::filesystem::exists(path, unreadable) && !unreadable)
+    if (auto graph =
+            options.roundTrips ? std::nullopt : GenerateTopology(path, options.maxVertices))
     {
-        Refuse(path,
+        if (!options.linkFields.empty())
+        {
+            Refuse("--linkFields is for a file, and a generator's links have no fields");
+        }
+        return std::move(*graph);
+    }
+    if (std::error_code unknown;
+        !options.roundTrips && !std::filesystem::exists(path, unknown) && !unknown)
+    {
+        Refuse(path +
                ": no such file, and not one of line:N, ring:N, star:N, grid:RxC, tree:N, random:N");
     }
-    const std::string text = ReadTextFile(path);
-    Graph graph = ParseTopology(text, path);
-    if (graph.GetVertices().size() > maxVertices)
-    {
-        Refuse(path,
-               ": ",
-               graph.GetVertices().size(),
-               " nodes are past the limit of ",
-               maxVertices);
-    }
-    return graph;
+    return ParseTopology(ReadTextFile(path, KNOWN_FORMATS), path, options);
 }
 
 } // namespace ns3::ft

@@ -11,35 +11,29 @@
 namespace ns3::ft
 {
 
+/** How a topology is to be read. */
+struct TopologyOptions
+{
+    /** What fields and columns mean, as --linkFields takes it: "3:delay,cost:ignore". */
+    std::string linkFields{};
+    /** Whether the file holds round trips that were measured between sites, as --rtt takes it. */
+    bool roundTrips = false;
+    uint32_t maxVertices = Graph::MAX_VERTICES;
+};
+
 /**
- * Reads a file in any of the formats below, or runs a generator: line:N, ring:N, star:N, grid:RxC,
+ * Reads a file in any of the known formats, or runs a generator: line:N, ring:N, star:N, grid:RxC,
  * tree:N, random:N or random:N:RUN. Throws an InputError on bad input or too many vertices.
  */
-Graph LoadTopology(const std::string& fileOrGenerator, uint32_t maxVertices = Graph::MAX_VERTICES);
+Graph LoadTopology(const std::string& fileOrGenerator, const TopologyOptions& options = {});
 
 /** Runs a generator; nothing if the text does not start with the name of one. */
 std::optional<Graph> GenerateTopology(const std::string& generator, uint32_t maxVertices);
 
-/** Parses GML. The file name is for messages. */
-Graph ParseGml(std::string_view text, const std::string& fileName);
-
-/** Parses GraphML. The file name is for messages. */
-Graph ParseGraphMl(std::string_view text, const std::string& fileName);
-
-/** Parses Graphviz's DOT. The file name is for messages. */
-Graph ParseDot(std::string_view text, const std::string& fileName);
-
-/** Parses one link a line: SNAP, CSV, Orbis, or Rocketfuel's weights. */
-Graph ParseEdgeList(std::string_view text, const std::string& fileName);
-
-/** Parses the output of the Inet generator. */
-Graph ParseInet(std::string_view text, const std::string& fileName);
-
-/** Parses a Rocketfuel map (.cch). */
-Graph ParseRocketfuel(std::string_view text, const std::string& fileName);
-
-/** Parses any of these, by the first lines or else by the file name's ending. */
-Graph ParseTopology(std::string_view text, const std::string& fileName);
+/** Parses a file's text, in the format that its first lines or else its name's ending show. */
+Graph ParseTopology(std::string_view text,
+                    const std::string& fileName,
+                    const TopologyOptions& options = {});
 
 } // namespace ns3::ft
 

@@ -5,7 +5,7 @@
 #include "ns3/ft-cells.h"
 #include "ns3/ft-error.h"
 #include "ns3/ft-fault-trace.h"
-#include "ns3/ft-round-trips.h"
+#include "ns3/ft-graph-readers.h"
 #include "ns3/ft-table.h"
 #include "ns3/ft-text.h"
 #include "ns3/ft-topology.h"
@@ -43,11 +43,9 @@ Try(std::string_view text)
     }
 }
 
-template <Graph (*Parse)(std::string_view, const std::string&)>
 void
-ReadGraph(std::string_view text)
+CheckGraph(const Graph& graph)
 {
-    const Graph graph = Parse(text, FILE_NAME);
     std::set<std::string> ids;
     for (const Vertex& vertex : graph.GetVertices())
     {
@@ -57,8 +55,30 @@ ReadGraph(std::string_view text)
     {
         Demand(edge.a < edge.b && edge.b < ids.size(), "a link joins two vertices");
         Demand(edge.delay.value_or(0s) >= 0s && edge.delay.value_or(0s) <= 24h, "delays are sane");
+        Demand(edge.loss >= 0 && edge.loss <= 1, "a loss is a share");
     }
     Demand(graph.GetLargestPiece().GetPieces().size() == 1, "the largest piece is connected");
+    Demand(Concat(graph.Summarize()).find('\n') == std::string::npos, "the summary is one line");
+    graph.CheckDefaults();
+}
+
+template <GraphReader Read, bool ROUND_TRIPS = false>
+void
+ReadGraph(std::string_view text)
+{
+    GraphBuilder builder(FILE_NAME, {"", ROUND_TRIPS});
+    CheckGraph(AtLine(FILE_NAME, builder.line, [&] { return Read(text, builder); }));
+}
+
+/** Any format, with the value of --linkFields on the first line. */
+void
+ReadAnyTopology(std::string_view text)
+{
+    const std::string_view answers = text.substr(0, text.find('\n'));
+    const TopologyOptions options{std::string(answers)};
+    At(FILE_NAME, [&] { LinkFields{options}; });
+    CheckGraph(
+        ParseTopology(text.substr(std::min(answers.size() + 1, text.size())), FILE_NAME, options));
 }
 
 void
@@ -86,15 +106,16 @@ WriteSchedule(const FaultSchedule& schedule)
             return FormatTimeExactly(std::min<Nanos>(time, 2400h));
         };
         const Action action = fault.action;
-        const bool onLink =
-            action == Action::LINK_DOWN || action == Action::LINK_UP || action == Action::LOSS;
+        const auto name = [](const std::string& given, uint32_t number) {
+            return given.empty() ? Concat(number) : "name";
+        };
         text += Concat(write(fault.time),
                        ',',
                        GetName(action),
                        ',',
-                       fault.target,
+                       name(fault.targetName, fault.target),
                        ',',
-                       onLink ? Concat(fault.peer) : "",
+                       StrikesLink(action) ? name(fault.peerName, fault.peer) : "",
                        ',',
                        action == Action::PAUSE ? write(fault.length) : "",
                        action == Action::LOSS ? Concat(std::fixed, fault.chance) : "",
@@ -122,19 +143,6 @@ ReadAnyTable(std::string_view text)
     ReadTable(text, FILE_NAME, {{"node", "value"}, {"time"}}, [](const auto&, const auto& cells) {
         Demand(cells.size() == 3 && !cells[0].empty() && !cells[1].empty(), "required cells");
     });
-}
-
-void
-ReadRoundTrips(std::string_view text)
-{
-    const RoundTrips trips = RoundTrips::Parse(text, FILE_NAME);
-    const Graph mesh = trips.GetMesh();
-    for (const Edge& edge : mesh.GetEdges())
-    {
-        const Nanos delay = trips.GetDelay(edge.a, edge.b);
-        Demand(delay >= 0s && delay <= 30min, "delays are sane");
-        Demand(delay == trips.GetDelay(edge.b, edge.a), "delays are symmetric");
-    }
 }
 
 void
@@ -205,12 +213,23 @@ const std::string INET = "3 2\n0 5 5\n1 6 6\n2 7 7\n0 2 99\n1 2 4\n";
 const std::string ROCKETFUEL =
     "1 @X + bb (2) &1 -> <2> <3> {-4} =a r0\n2 @Y (1) -> <1> =b r1\n-4 =c r1\n";
 
+const std::string BRITE =
+    "Topology: ( 2 Nodes, 1 Edges )\nModel (1)\nNodes: ( 2 )\n0 1 1 1 1 -1 RT\n"
+    "1 4 5 1 1 -1 RT\nEdges: ( 1 )\n0 0 1 50.0 0.17 10.0 -1 -1 E_RT U\n";
+
+const std::string NODE_LINK = R"({"graph": {"a": [1]}, "nodes": [{"id": 0, "lat": 1, "lon": 2},
+{"id": "b", "name": "B"}], "links": [{"source": 0, "target": "b", "rtt": 4.5, "loss": null}]})";
+
 const std::vector<std::string> EDGE_LISTS = {
     "# SNAP\n5\t7\r\n7\t9 # c\n",
-    "5 7 {}\n7.0 9e+00 {'weight': 2}\n",
+    "5 7 {}\n7.0 9e+00 {'delay': np.float64(2), 'a': (1, \"'\")}\n",
+    "a -- b 4ms 1Mb/s 2%\nb -> c 1s 2GBps 0%;\n",
+    "id,Site A,Site B,avg RTT,bw,loss_pct\n1,a,b,4,10,1\n",
+    "0 1 0\n1 0 1\n0 1 0\n",
+    "km,a,b\na,0,8\nb,8,0\n",
     "My net,\n,\nu,v\n0,1\n1,2\n",
-    "New York;S\u00e3o Paulo;1,5\n\"S\u00c3O PAULO\";Bonn;2\n",
-    "A,+CA1 B,+WA2 2.5\nB,+WA2 C 1\n",
+    "New York;S\u00e3o Paulo;1,5ms\n\"S\u00c3O PAULO\";Bonn;2ms\n",
+    "A,+CA1 B,+WA2 2.5ms\nB,+WA2 C 1ms\n",
     "Links from A to B\nTarget;Delay (ms);Source;length_m\nb;3,5;a\nc;NA;b;1.000,5\n"};
 
 } // namespace
@@ -219,14 +238,26 @@ FuzzTargets
 GetReaderTargets()
 {
     return {
-        {"gml", {Try<ReadGraph<ParseGml>>, {GML}}},
-        {"graphml", {Try<ReadGraph<ParseGraphMl>>, {GRAPHML}}},
-        {"dot", {Try<ReadGraph<ParseDot>>, {DOT}}},
-        {"inet", {Try<ReadGraph<ParseInet>>, {INET}}},
-        {"rocketfuel", {Try<ReadGraph<ParseRocketfuel>>, {ROCKETFUEL}}},
-        {"edge-list", {Try<ReadGraph<ParseEdgeList>>, EDGE_LISTS}},
+        {"gml", {Try<ReadGraph<ReadGml>>, {GML}}},
+        {"graphml", {Try<ReadGraph<ReadGraphMl>>, {GRAPHML}}},
+        {"dot", {Try<ReadGraph<ReadDot>>, {DOT}}},
+        {"inet", {Try<ReadGraph<ReadInet>>, {INET}}},
+        {"rocketfuel", {Try<ReadGraph<ReadRocketfuel>>, {ROCKETFUEL}}},
+        {"edge-list", {Try<ReadGraph<ReadGraphTable>>, EDGE_LISTS}},
+        {"brite", {Try<ReadGraph<ReadBrite>>, {BRITE}}},
+        {"node-link", {Try<ReadGraph<ReadNodeLink>>, {NODE_LINK}}},
         {"any-topology",
-         {Try<ReadGraph<ParseTopology>>, {GML, GRAPHML, DOT, INET, ROCKETFUEL, EDGE_LISTS[0]}}},
+         {Try<ReadAnyTopology>,
+          {'\n' + GML,
+           '\n' + GRAPHML,
+           '\n' + DOT,
+           '\n' + INET,
+           '\n' + ROCKETFUEL,
+           '\n' + BRITE,
+           '\n' + NODE_LINK,
+           '\n' + EDGE_LISTS[0],
+           "2:source,3:target,1:ignore,4:rtt_us\nL1 a b 4\n",
+           "cells:delay\n0 4\n4 0\n"}}},
         {"generator",
          {Try<Generate>, {"line:3", "ring:5", "star:4", "grid:3x4", "tree:7", "random:9:2"}}},
         {"table",
@@ -236,15 +267,23 @@ GetReaderTargets()
         {"schedule",
          {Try<ReadSchedule>,
           {"time,action,target,peer,value,note\n2.5s,crash,17,,,x\n3,pause,1,NA,5ms\n# c\n"
-           "0:00:04,link-down,1,2\n6,loss,3,4,50%\n",
+           "0:00:04,link-down,1,2\n6,loss,id:3,Bern,50%\n",
            "Title\r\n\r\nTime (ms);Action;Target\r\n1.002,5;Router Crash;1\r\n;;\r\n2,500;heal;2",
            "time\taction\ttarget\n2,500\trecover\t1\n1,5\tcorrupt\t2\n"}}},
         {"matrix",
-         {Try<ReadRoundTrips>,
+         {Try<ReadGraph<ReadGraphTable, true>>,
           {",a,b,c,Remarks\na,1,10,21,ok\nb,12,1,30\nc,21,-,1\n",
            "Ping\r\nRTT (us);a;b\r\nB;21,5;\r\na;;1 000",
            "a b\nb 1 0\na 0 2ms\n",
-           "a,b,\n0,1,a\n1,0,b\n"}}},
+           "a,b,\n0,1,a\n1,0,b\n",
+           "0 4 9\n4 0 -1\n9 inf 0\n",
+           "0,1,2\n0,1,0\n1,0,1\n0,1,0\n",
+           "from,to,ms\na,b,4\nb,a,5\n"}}},
+        {"outages",
+         {Try<ReadTrace>,
+          {"server,start (h),end,duration\na,1,2h\nb,3,,1:00:00\na,\"1,5\",NA\n",
+           "host;down;up\na;2024-03-01 01:00;2024-03-01T05:00:00.5+02:00\nb;1709254800;\n",
+           "# node_id event_type event_start_time event_stop_time\n1 0 5 6\n1 1 6 9\n"}}},
         {"trace",
          {Try<ReadTrace>,
           {R"([{"node_id":"a","event_time":1.5,"event_type":"fault_start","fault_type":{"L":[1]}},

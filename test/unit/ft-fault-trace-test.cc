@@ -53,20 +53,52 @@ TEST(FaultTrace, DoesNotDependOnTheOrderOfEvents)
     } while (std::next_permutation(events.begin(), events.end()));
 }
 
+TEST(FaultTrace, ReadsTablesOfOutages)
+{
+    for (const char* text :
+         {"server,start,end\nb,3600,7200\na,5400,\nB,4000,5000\n",
+          "Outages\r\nEnd (h);Host;Start (h)\r\n2;b;1\r\n-;a;1,5\r\n",
+          "node\tdown\tduration\nb\t1h\t60min\na\t1:30:00\n",
+          "machine,start_time,end_time\nb,2024-03-01 01:00,2024-03-01T02:00:00Z\n"
+          "a,2024-03-01T03:30:00.000+02:00,\n",
+          "server,start_ms,end_ms\nb,1709254800000,1709258400000\na,1709256600000,NULL\n",
+          "# event_id node_id event_type event_start_time event_stop_time\n"
+          "0\tb\t1\t1709251200\t1709254800\n1\tb\t0\t1709254800\t1709258400\n"
+          "0\ta\t0\t1709256600\tNULL\n"})
+    {
+        const FaultSchedule schedule = FaultTrace::Parse(text, "t").ToSchedule(2, NanoSeconds(48));
+        std::string faults;
+        for (const Fault& fault : schedule.GetFaults())
+        {
+            faults +=
+                Concat(fault.time.count(), ' ', GetName(fault.action), ' ', fault.target, ';');
+        }
+        EXPECT_EQ(faults, "2 crash 1;4 recover 1;3 crash 0;") << text;
+    }
+}
+
 TEST(FaultTrace, NamesTheEventAndTheCause)
 {
     const std::string first = "[" + Event("a", 1, "start") + ",";
     for (const auto& [text, message] : std::map<std::string, std::string>{
              {"[]", "t: the trace has no events"},
-             {"{}", "t: not a fault trace"},
-             {"[1]", "t: not a fault trace"},
-             {"[{\"x\":" + std::string(1000, '['), "t: not a fault trace"},
+             {"{}", "t: the trace has no events; a trace is a table"},
+             {"[1]", "t:1: this is no fault_start or fault_end"},
+             {"[{\"x\":" + std::string(1000, '['), "t:1: the JSON is past the limit"},
              {first + "\n", "t: the JSON is damaged or cut off: parse error at line 2"},
              {first + "{\"event_time\":1e999}]", "t: the JSON is damaged"},
-             {first + "{}]", "t: event 2: there is no event_type"},
-             {first + Event("a", 1, "x") + "]", "t: event 2: the event_type 'fault_x'"},
-             {first + Event("a", -1, "end") + "]", "t: event 2: event_time: '-1' is a negative"},
-             {first + Event("a", 0.5, "end") + "]", "t: event 2: ends a fault of 'a', which has"}})
+             {first + "\n{}]", "t:2: this is no fault_start"},
+             {first + Event("a", 1, "x") + "]", "t:1: this is no fault_start"},
+             {first + Event("a", -1, "end") + "]", "t:1: event_time: '-1' is a negative"},
+             {first + "\n" + Event("a", 0.5, "end") + "]", "t:2: 'a' has no fault that could end"},
+             {"a,1,2\n", "t:1: no header row with the columns server, start; a trace is"},
+             {"host,start,fixed\na,1,2\n", "t: no outage has an end or a duration"},
+             {"host,start,end\na,5,2\n", "t:2: the outage ends before it starts"},
+             {"host,start,end\na,01/02/2024,\n", "t:2: start: '01/02/2024' is not a time such as"},
+             {"host,start,end\na,2024-02-30,\n", "t:2: start: '2024-02-30' is not a time"},
+             {"host,start,end\na,2024-02-03 04:05 PM,\n", "t:2: start: "},
+             {"host,start,end\na,1700000000000,\n", "name any other unit in the heading"},
+             {"host,start,end\na,5,2024-01-01\n", "does it mix dates and times?"}})
     {
         EXPECT_THAT([&text = text] { FaultTrace::Parse(text, "t"); },
                     testing::ThrowsMessage<InputError>(testing::HasSubstr(message)));

@@ -2,7 +2,7 @@
 
 #include "../suites/ft-test-support.h"
 
-#include "ns3/ft-round-trips.h"
+#include "ns3/ft-topology.h"
 
 #include <gmock/gmock.h>
 
@@ -29,33 +29,34 @@ TEST(RoundTrips, ReadsTheWaysInWhichAMatrixIsSaved)
           "\ufeff| |a|b|c|\n|---|---|---|---|\n|a|0|11|21|\n|b|11|0|30|\n|c|21|30|0|\n",
           ",0,1,2\n0\n1,11\n2,21,30\n"})
     {
-        const RoundTrips trips = RoundTrips::Parse(text, "rtt.csv");
-        ASSERT_EQ(trips.GetSize(), 3U) << text;
-        EXPECT_EQ(trips.GetDelay(1, 0), 5500us) << text;
-        EXPECT_EQ(trips.GetDelay(0, 2), 10500us) << text;
-        EXPECT_EQ(trips.GetDelay(1, 2), 15ms) << text;
-        EXPECT_EQ(trips.GetMesh().GetEdges().size(), 3U);
+        const Graph mesh = ParseTopology(text, "rtt.csv", {"", true});
+        std::vector<Nanos> delays;
+        for (const Edge& edge : mesh.GetEdges())
+        {
+            delays.push_back(edge.measured ? edge.delay.value_or(0s) : 0s);
+        }
+        EXPECT_THAT(delays, testing::ElementsAre(5500us, 10500us, 15ms)) << text;
     }
 }
 
 TEST(RoundTrips, NamesTheLineAndTheCause)
 {
     for (const auto& [text, message] : std::map<std::string, std::string>{
-             {"", "rtt.csv:1: not a matrix"},
-             {"0,5,7\n5,0,3\n7,3,0\n", "rtt.csv:1: not a matrix"},
+             {"", "rtt.csv: the topology has no nodes"},
              {",a,b\na,0,1\nb,x,0\n", "rtt.csv:3: "},
-             {",a,b\na,0,-1\nb,1,0\n", "rtt.csv:2: "},
-             {",a,b\na,0,0\nb,1,0\n", "rtt.csv:2: '0' is not a round trip"},
+             {",a,b\na,0,-2\nb,1,0\n", "rtt.csv:2: cells: '-2' is a negative"},
              {",a,b\nz,0,1\nb,1,0\n", "rtt.csv:2: 'z' is not in the header"},
-             {",a,b\na,0,1\na,1,0\n", "rtt.csv:3: 'a' has two rows"},
+             {",a,b\na,0,1\na,1,0\n", "rtt.csv:3: 'a' is not in the header, or has two rows"},
              {",a,b\na,0,1,2\n", "rtt.csv:2: the row has 3 values"},
              {",a,b,c\na,0\nb,1,0\n", "there is no row for 'c'"},
-             {",a,a\na,0,1\n", "rtt.csv:2: 'a' has two columns"},
+             {",a,a\na,0,1\n", "rtt.csv:2: there is no row for 'a', or it has two columns"},
              {";a;b\na;0;1.200\nb;2,5;0\n", "rtt.csv:2: the point in '1.200' may mark"},
              {",a,b\na,0,1\n", "there is no row for 'b'"},
-             {",a,b\na,0\nb,,0\n", "no round trip between 'a' and 'b'"}})
+             {",a,b\na,0\nb,,0\n", "no round trip between any two sites"}})
     {
-        EXPECT_THAT(CatchRefusal([&text = text] { RoundTrips::Parse(text, "rtt.csv"); }),
+        EXPECT_THAT(CatchRefusal([&text = text] {
+                        ParseTopology(text, "rtt.csv", {"", true});
+                    }),
                     testing::HasSubstr(message));
     }
 }

@@ -47,7 +47,7 @@ const std::string GRAPHML = R"(<?xml version="1.0"?>
 
 TEST(Gml, ReadsWhatRealFilesHold)
 {
-    const Graph graph = ParseGml(GML, "a.gml");
+    const Graph graph = ParseTopology(GML, "a.gml");
     ASSERT_EQ(graph.GetVertices().size(), 3U);
     EXPECT_EQ(graph.GetVertices()[0].id, "5");
     EXPECT_EQ(graph.GetVertices()[0].label, "A & [B] # \u00fc");
@@ -60,7 +60,7 @@ TEST(Gml, ReadsWhatRealFilesHold)
 TEST(GraphMl, TakesTheDelayFromCoordinates)
 {
     // A quarter of the equator is 10,007.5 km.
-    const Graph graph = ParseGraphMl(GRAPHML, "a.graphml");
+    const Graph graph = ParseTopology(GRAPHML, "a.graphml");
     EXPECT_NEAR(graph.GetEdges().at(0).delay.value_or(0s) / 1.0ms, 50.038, 0.001);
 }
 
@@ -68,12 +68,12 @@ TEST(Readers, RefuseAFileThatIsCutOffAnywhere)
 {
     for (std::size_t size = 0; size < GML.rfind(']'); ++size)
     {
-        EXPECT_THAT([&] { ParseGml(GML.substr(0, size), "a.gml"); },
+        EXPECT_THAT([&] { ParseTopology(GML.substr(0, size), "a.gml"); },
                     ThrowsMessage<InputError>(HasSubstr("a.gml:")));
     }
     for (std::size_t size = 0; size < GRAPHML.size(); ++size)
     {
-        EXPECT_THAT([&] { ParseGraphMl(GRAPHML.substr(0, size), "a.graphml"); },
+        EXPECT_THAT([&] { ParseTopology(GRAPHML.substr(0, size), "a.graphml"); },
                     ThrowsMessage<InputError>(HasSubstr("a.graphml:")));
     }
 }
@@ -90,7 +90,7 @@ TEST(Readers, NameTheLineAndTheCause)
                     ":1: delay: '-2' is a negative"),
           std::pair("graph [ ]", "no nodes")})
     {
-        EXPECT_THAT([text = text] { ParseGml(text, "a"); },
+        EXPECT_THAT([text = text] { ParseTopology(text, "a.gml"); },
                     ThrowsMessage<InputError>(HasSubstr(message)));
     }
 }

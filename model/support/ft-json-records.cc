@@ -1,0 +1,78 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "ft-json-records.h"
+
+#include "ns3/ft-text.h"
+
+#include <boost/interprocess/streams/bufferstream.hpp>
+#include <nlohmann/json.hpp>
+
+namespace ns3::ft
+{
+
+std::set<std::string>
+ReadJsonRecords(std::string_view text, const std::string& fileName, const RecordHandler& handler)
+{
+    using Json = nlohmann::json;
+    using Step = Json::parse_event_t;
+    constexpr int DEEPEST = 16;
+    boost::interprocess::ibufferstream stream(text.data(), text.size());
+    std::size_t line = 1;
+    std::size_t counted = 0;
+    std::set<std::string> keys;
+    std::string list;
+    int itemDepth = -1;
+    const auto take = [&](int depth, Step step, Json& parsed) {
+        if (depth > DEEPEST)
+        {
+            Refuse(fileName, ':', line, ": the JSON is past the limit of ", DEEPEST, " levels");
+        }
+        if (depth == 1 && step == Step::key)
+        {
+            keys.insert(list = Lower(parsed.get<std::string>()));
+            itemDepth = -1;
+        }
+        itemDepth =
+            itemDepth < 0 && depth <= 1 && step == Step::array_start ? depth + 1 : itemDepth;
+        const bool starts = step == Step::object_start || step == Step::array_start;
+        if (depth == itemDepth && (starts || step == Step::value))
+        {
+            const std::size_t read = stream.rdbuf()->pubseekoff(0, std::ios::cur, std::ios::in);
+            for (; counted + 1 < std::min(read, text.size()); ++counted)
+            {
+                line += text[counted] == '\n' ? 1 : 0;
+            }
+        }
+        if (depth != itemDepth || starts)
+        {
+            // Only the items are of use, and the parser searches all that it keeps at each step.
+            return starts || step == Step::key || (itemDepth > 0 && depth > itemDepth);
+        }
+        Fields fields;
+        for (auto field = parsed.begin(); parsed.is_object() && field != parsed.end(); ++field)
+        {
+            fields.emplace_back(field.key(),
+                                field->is_string() ? field->get<std::string>()
+                                : field->is_null() ? ""
+                                                   : field->dump());
+        }
+        AtLine(fileName, line, [&] { handler(list, line, fields); });
+        return false;
+    };
+    try
+    {
+        std::ignore = Json::parse(stream, take);
+    }
+    catch (const Json::exception& error)
+    {
+        // The parser's message starts with its own code, and ends with all of the bad token.
+        const std::string_view message = error.what();
+        const std::string_view cause = message.substr(message.find(' ') + 1);
+        Refuse(fileName,
+               ": the JSON is damaged or cut off: ",
+               cause.substr(0, std::min<std::size_t>(cause.find("; last read"), 200)));
+    }
+    return keys;
+}
+
+} // namespace ns3::ft
