@@ -77,7 +77,9 @@ ParseTarget(const std::string& cell, uint32_t& number, std::string& name)
 {
     char* end = nullptr;
     std::strtod(cell.c_str(), &end);
-    StartsWithNumber(cell) && *end == '\0' ? void(number = ParseCount(cell)) : void(name = cell);
+    const bool isNumber = StartsWithNumber(cell) && *end == '\0';
+    number = isNumber ? ParseCount(cell) : 0;
+    name = isNumber ? "" : cell;
 }
 
 Fault

@@ -48,7 +48,7 @@ struct Fault
     Nanos length{};      //!< of a pause
     double chance = 0;   //!< of a loss
     std::string place{}; //!< "file:line", for messages
-    /** A vertex's id or label in place of the number, until VertexNames has resolved it. */
+    /** A vertex's id or label in place of the number, until LocateFaults has found it. */
     std::string targetName{};
     std::string peerName{};
 

@@ -66,7 +66,8 @@ ParseMoment(const std::string& text)
     {
         seconds = std::strtod(text.c_str(), &end);
         seconds *= IsTimeUnit(Trim(end)) ? ParseTime(Concat('1', end)) / 1.0s : 1;
-        if (!(seconds > LONGEST_TIME / 1s) && text.find_first_of("/-") == std::string::npos)
+        if (!(seconds > LONGEST_TIME / 1s) &&
+            (*end == '\0' || *end == ':' || IsTimeUnit(Trim(end))))
         {
             return ParseTime(text);
         }
@@ -116,6 +117,7 @@ ReadOutages(std::string_view text, const std::string& fileName)
         false,
         FORMATS};
     std::vector<Event> events;
+    bool mayBeSerials = true;
     const auto add = [&](const std::string& /*place*/, const std::vector<std::string>& cells) {
         const Nanos start = At("start", [&] { return ParseMoment(cells[1]); });
         const Nanos end = At("end", [&] {
@@ -129,13 +131,30 @@ ReadOutages(std::string_view text, const std::string& fileName)
             Refuse(end < start ? "the outage ends before it starts"
                                : "the event_type is not 0 or 1");
         }
-        if (!isArchive || cells[5] == "0")
+        const std::string server = FoldName(cells[0]);
+        // Spreadsheets count dates in days since 1900.
+        const bool isBare = IsWholeNumber(cells[1].substr(cells[1].size() - 1));
+        mayBeSerials = mayBeSerials && isBare && start > 36'500s && start < 55'000s;
+        if (IsOneOf(server, "total sum"))
         {
-            events.push_back({start, false, FoldName(cells[0])});
-            events.insert(events.end(), end == NEVER ? 0 : 1, {end, true, FoldName(cells[0])});
+            Refuse(Quote(cells[0]), " may be a server or the sum of the rows; remove or rename it");
+        }
+        if (isArchive && cells[5] == "1")
+        {
+            return;
+        }
+        events.push_back({start, false, server});
+        if (end != NEVER)
+        {
+            events.push_back({end, true, server});
         }
     };
     ReadTable(text, fileName, columns, add);
+    if (!events.empty() && mayBeSerials)
+    {
+        Refuse(fileName + ": the times may be seconds or a spreadsheet's dates; head them as start "
+                          "(s) or start (d), and likewise the end");
+    }
     if (!events.empty() && std::none_of(events.begin(), events.end(), std::mem_fn(&Event::ends)))
     {
         Refuse(fileName, ": no outage has an end or a duration", FORMATS);

@@ -4,6 +4,7 @@
 
 #include "ns3/ft-error.h"
 
+#include <algorithm>
 #include <iomanip>
 
 namespace ns3::ft
@@ -22,18 +23,22 @@ CsvFile::CsvFile(const std::string& path, std::string_view header)
 void
 CsvFile::Put(std::string_view text)
 {
-    std::string cell(text.substr(0, 1).find_first_of("=+-@\t\r\n'") == 0 ? "'" : "");
-    cell += text;
+    const std::string_view guard = text.substr(0, 1).find_first_of("=+-@\t\r\n'") == 0 ? "'" : "";
     // Some spreadsheets also split at semicolons and tabs.
-    m_row += cell.find_first_of(",;\t\"\r\n") == std::string::npos
-                 ? cell
-                 : Concat(std::quoted(cell, '"', '"'));
+    if (std::none_of(text.begin(), text.end(), [](char c) {
+            return c == ',' || c == ';' || c == '"' || c == '\t' || c == '\r' || c == '\n';
+        }))
+    {
+        m_buffer.append(guard).append(text);
+        return;
+    }
+    m_buffer += Concat(std::quoted(Concat(guard, text), '"', '"'));
 }
 
 void
 CsvFile::Put(double number)
 {
-    m_row += Concat(std::setprecision(12), number);
+    m_buffer += Concat(std::setprecision(12), number);
 }
 
 void
@@ -45,14 +50,19 @@ CsvFile::Put(Nanos time)
 void
 CsvFile::EndRow()
 {
-    m_row += '\n';
-    m_file << m_row;
-    m_row.clear();
+    m_buffer += '\n';
+    if (constexpr std::size_t BLOCK = 1 << 16; m_buffer.size() >= BLOCK)
+    {
+        m_file << m_buffer;
+        m_buffer.clear();
+    }
 }
 
 void
 CsvFile::Close()
 {
+    m_file << m_buffer;
+    m_buffer.clear();
     m_file.close();
     if (!m_file)
     {

@@ -5,6 +5,8 @@
 
 #include "ns3/ft-nanos.h"
 
+#include <array>
+#include <charconv>
 #include <fstream>
 #include <optional>
 #include <string>
@@ -30,7 +32,7 @@ class CsvFile
     void WriteRow(const First& first, const Others&... others)
     {
         Put(first);
-        ((m_row += ',', Put(others)), ...);
+        ((m_buffer += ',', Put(others)), ...);
         EndRow();
     }
 
@@ -45,7 +47,8 @@ class CsvFile
     template <typename Whole, typename = std::enable_if_t<std::is_integral_v<Whole>>>
     void Put(Whole number)
     {
-        m_row += std::to_string(number);
+        std::array<char, 20> digits{};
+        m_buffer.append(digits.begin(), std::to_chars(digits.begin(), digits.end(), number).ptr);
     }
 
     template <typename Value>
@@ -61,7 +64,7 @@ class CsvFile
 
     std::string m_path;
     std::ofstream m_file;
-    std::string m_row;
+    std::string m_buffer;
 };
 
 } // namespace ns3::ft

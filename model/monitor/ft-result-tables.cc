@@ -12,21 +12,6 @@ namespace ns3::ft
 namespace
 {
 
-std::vector<Vertex>
-ListVertices(const FederatedNetwork& network)
-{
-    if (network.GetGraph() != nullptr)
-    {
-        return network.GetGraph()->GetVertices();
-    }
-    std::vector<Vertex> vertices;
-    for (const Domain& domain : network.GetDomains())
-    {
-        vertices.push_back({std::to_string(vertices.size()), domain.name, std::nullopt});
-    }
-    return vertices;
-}
-
 void
 WriteMessages(const std::string& folder, const std::vector<MessageSighting>& sightings)
 {
@@ -44,6 +29,21 @@ WriteMessages(const std::string& folder, const std::vector<MessageSighting>& sig
 }
 
 } // namespace
+
+std::vector<Vertex>
+ListVertices(const FederatedNetwork& network)
+{
+    if (network.GetGraph() != nullptr)
+    {
+        return network.GetGraph()->GetVertices();
+    }
+    std::vector<Vertex> vertices;
+    for (const Domain& domain : network.GetDomains())
+    {
+        vertices.push_back({std::to_string(vertices.size()), domain.name, std::nullopt});
+    }
+    return vertices;
+}
 
 Graph
 DescribeWan(const Wan& wan, std::vector<Vertex> vertices)

@@ -7,13 +7,33 @@
 #include <boost/interprocess/streams/bufferstream.hpp>
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
+
 namespace ns3::ft
 {
+
+namespace
+{
+
+using Json = nlohmann::json;
+
+Fields
+ListFields(const Json& item)
+{
+    Fields fields;
+    for (auto field = item.begin(); item.is_object() && field != item.end(); ++field)
+    {
+        const std::string text = field->is_string() ? field->get<std::string>() : field->dump();
+        fields.emplace_back(field.key(), field->is_null() ? "" : text);
+    }
+    return fields;
+}
+
+} // namespace
 
 std::set<std::string>
 ReadJsonRecords(std::string_view text, const std::string& fileName, const RecordHandler& handler)
 {
-    using Json = nlohmann::json;
     using Step = Json::parse_event_t;
     constexpr int DEEPEST = 16;
     boost::interprocess::ibufferstream stream(text.data(), text.size());
@@ -38,24 +58,16 @@ ReadJsonRecords(std::string_view text, const std::string& fileName, const Record
         if (depth == itemDepth && (starts || step == Step::value))
         {
             const std::size_t read = stream.rdbuf()->pubseekoff(0, std::ios::cur, std::ios::in);
-            for (; counted + 1 < std::min(read, text.size()); ++counted)
-            {
-                line += text[counted] == '\n' ? 1 : 0;
-            }
+            const std::string_view passed = text.substr(counted, read - 1 - counted);
+            line += std::count(passed.begin(), passed.end(), '\n');
+            counted += passed.size();
         }
         if (depth != itemDepth || starts)
         {
             // Only the items are of use, and the parser searches all that it keeps at each step.
             return starts || step == Step::key || (itemDepth > 0 && depth > itemDepth);
         }
-        Fields fields;
-        for (auto field = parsed.begin(); parsed.is_object() && field != parsed.end(); ++field)
-        {
-            fields.emplace_back(field.key(),
-                                field->is_string() ? field->get<std::string>()
-                                : field->is_null() ? ""
-                                                   : field->dump());
-        }
+        Fields fields = ListFields(parsed);
         AtLine(fileName, line, [&] { handler(list, line, fields); });
         return false;
     };

@@ -91,7 +91,7 @@ Rows::Split(Row& row)
             m_line += std::count(start, next, '\n');
         }
         x3::parse(next, end, *(x3::char_ - separator - x3::eol), cell);
-        if (m_separator != ' ' || !cell.empty())
+        if (m_separator != ' ' || !(m_ofGraph ? Trim(cell) : cell).empty())
         {
             row.cells.emplace_back(Trim(cell));
         }
@@ -132,8 +132,10 @@ Rows::Next(Row& row, bool orComment)
         if (row.isComment)
         {
             row.cells[0] = std::string(Trim(first.substr(first[0] == '/' ? 2 : 1)));
-            row.cells.erase(row.cells.begin(),
-                            row.cells.begin() + (m_separator == ' ' && first.empty() ? 1 : 0));
+            if (m_separator == ' ' && first.empty())
+            {
+                row.cells.erase(row.cells.begin());
+            }
         }
         if ((orComment || !row.isComment) &&
             !std::all_of(row.cells.begin(), row.cells.end(), isRule))

@@ -44,9 +44,10 @@ FindMissing(const Row& header, const Cells& required)
     Cells missing;
     for (const std::string& names : required)
     {
-        missing.insert(missing.end(),
-                       FindColumns(header, names).empty() ? 1 : 0,
-                       SplitWords(names)[0]);
+        if (FindColumns(header, names).empty())
+        {
+            missing.push_back(SplitWords(names)[0]);
+        }
     }
     return missing;
 }
@@ -128,7 +129,10 @@ ReadTable(std::string_view text,
                      " twice");
         }
         found.push_back(matches.empty() ? Column(header.cells.size(), {}) : matches[0]);
-        numeric.insert(numeric.end(), found.size() > columns.names ? 1 : 0, found.back().first);
+        if (found.size() > columns.names)
+        {
+            numeric.push_back(found.back().first);
+        }
     }
     NumberStyle style = rows.GetStyle(numeric);
     Cells cells(wanted.size());

@@ -49,7 +49,10 @@ class DotScanner
     bool Takes(std::string_view word)
     {
         const bool seen = Sees(word);
-        seen ? Advance() : void();
+        if (seen)
+        {
+            Advance();
+        }
         return seen;
     }
 
@@ -58,7 +61,11 @@ class DotScanner
         std::string name;
         do
         {
-            m_isName ? void(name += m_token) : Fail("a name");
+            if (!m_isName)
+            {
+                Fail("a name");
+            }
+            name += m_token;
             Advance();
         } while (Takes("+"));
         return name;
@@ -92,10 +99,13 @@ class DotScanner
         }
         m_line += std::count(before, m_next, '\n');
         m_token.assign(start + (m_quoted ? 1 : 0), m_next - (m_quoted ? 1 : 0));
-        for (const auto& [escape, plain] :
-             {std::pair("\\\n", ""), {"\\\r\n", ""}, {"\\\"", "\""}, {"\\\\", "\\"}})
+        if (m_token.find('\\') != std::string::npos)
         {
-            m_quoted ? boost::replace_all(m_token, escape, plain) : void();
+            for (const auto& [escape, plain] :
+                 {std::pair("\\\n", ""), {"\\\r\n", ""}, {"\\\"", "\""}, {"\\\\", "\\"}})
+            {
+                boost::replace_all(m_token, escape, plain);
+            }
         }
     }
 
@@ -207,9 +217,13 @@ class DotParser
                 defaults[kind] = Overlay(defaults[kind], ofNode, self->defaults[kind]);
                 GraphBuilder::CheckRepeated(defaults[kind]);
             }
+            else if (m_in.Takes("graph"))
+            {
+                ParseAttributes();
+            }
             else if (!m_in.Takes(";"))
             {
-                m_in.Takes("graph") ? void(ParseAttributes()) : ParseStatement(defaults);
+                ParseStatement(defaults);
             }
         }
         m_open.pop_back();
@@ -287,8 +301,15 @@ class DotParser
         {
             m_nodes[*node].fields = Overlay(std::move(m_nodes[*node].fields), true, own);
         }
-        // What each earlier record becomes with this statement's fields; new links start from the
-        // defaults.
+        Link(ends, line, defaults[0], own);
+    }
+
+    void Link(const std::vector<std::shared_ptr<Group>>& ends,
+              std::size_t line,
+              const Fields& defaults,
+              const Fields& own)
+    {
+        // What each earlier record becomes with these fields; new links start from the defaults.
         std::map<uint32_t, uint32_t> records;
         for (std::size_t i = 1; i < ends.size(); ++i)
         {
@@ -302,11 +323,8 @@ class DotParser
                     const auto [next, isNew] = records.try_emplace(record, m_records.size());
                     if (isNew)
                     {
-                        m_records.push_back(
-                            {line,
-                             Overlay(record == NEW ? defaults[0] : m_records[record].fields,
-                                     false,
-                                     own)});
+                        const Fields& before = record == NEW ? defaults : m_records[record].fields;
+                        m_records.push_back({line, Overlay(before, false, own)});
                     }
                     record = next->second;
                 }

@@ -84,9 +84,10 @@ class EdgeListReader
         StripLink(first.cells, m_top.separator);
         NameColumns(headings.empty() ? first.cells.size() : headings.size());
         Row row;
-        for (row.line = 0; m_layout.first > 0 && row.line < m_top.rows[m_layout.first - 1].line &&
-                           rows.Next(row, true);)
+        row.line = 0;
+        while (m_layout.first > 0 && row.line < m_top.rows[m_layout.first - 1].line)
         {
+            rows.Next(row, true);
         }
         NumberStyle style = rows.GetStyle(m_columns);
         while (headings.empty() ? rows.Next(row) : rows.NextBelow(headings, row))
@@ -126,13 +127,14 @@ class EdgeListReader
                 !headings.empty() && IsIdentifier(headings[i]) && (i < 2 || !headings[i].empty());
             m_names.push_back(headings.empty() || headings[i].empty() ? Concat(i + 1)
                                                                       : headings[i]);
-            m_columns.insert(m_columns.end(), isEnd || isId ? 0 : 1, i);
-            if (isEnd || (isId && !headings[i].empty()))
+            // The user may have given a meaning to a column that is headed as an identifier.
+            const bool isSetAside = isEnd || (isId && !headings[i].empty());
+            const bool isGiven =
+                isSetAside &&
+                m_builder.linkFields.Note(m_names[i], isEnd ? "source" : "ignore") <= Meaning::LOSS;
+            if (!isEnd && (!isId || isGiven))
             {
-                const bool isGiven =
-                    m_builder.linkFields.Note(m_names[i], isEnd ? "source" : "ignore") <=
-                    Meaning::LOSS;
-                m_columns.insert(m_columns.end(), isGiven && !isEnd ? 1 : 0, i);
+                m_columns.push_back(i);
             }
         }
     }
@@ -141,7 +143,10 @@ class EdgeListReader
     void CheckShape(Row& row, std::size_t firstLine) const
     {
         const bool isBare = m_layout.headings.empty();
-        isBare ? StripLink(row.cells, m_top.separator) : void();
+        if (isBare)
+        {
+            StripLink(row.cells, m_top.separator);
+        }
         for (const std::size_t end : m_layout.ends)
         {
             const std::string& name = row[end];
@@ -181,8 +186,14 @@ class EdgeListReader
         m_fields.clear();
         for (const std::size_t i : m_columns)
         {
-            IsDictionary(row[i]) ? ReadDictionary(row[i], m_fields)
-                                 : void(m_fields.emplace_back(m_names[i], row[i]));
+            if (IsDictionary(row[i]))
+            {
+                ReadDictionary(row[i], m_fields);
+            }
+            else
+            {
+                m_fields.emplace_back(m_names[i], row[i]);
+            }
         }
         if (m_builder.options.roundTrips && m_fields.size() == 1)
         {

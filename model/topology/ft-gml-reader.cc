@@ -16,10 +16,13 @@ namespace
 
 namespace x3 = boost::spirit::x3;
 
-/** A string's text, with the characters that entities such as &amp; and &#252; stand for. */
+/** A value's text, with the characters that entities such as &amp; and &#252; stand for. */
 std::string
-DecodeEntities(std::string_view text)
+Decode(std::string_view value)
 {
+    const std::string_view text = value[0] == '"' ? value.substr(1, value.size() - 2)
+                                  : value == "["  ? ""
+                                                  : value;
     static const x3::symbols<unsigned> named = {{"amp", '&'},
                                                 {"quot", '"'},
                                                 {"lt", '<'},
@@ -55,6 +58,22 @@ TakeToken(std::string_view& text, std::size_t& line)
     return {start, static_cast<std::size_t>(next - start)};
 }
 
+std::string_view
+TakeValue(std::string_view key,
+          std::string_view& text,
+          std::size_t& line,
+          const std::string& fileName)
+{
+    const std::string_view value = TakeToken(text, line);
+    const bool isKey = std::isalpha(static_cast<unsigned char>(key[0])) != 0 || key[0] == '_';
+    if (!isKey || value.empty() || value == "]" || value == "\"")
+    {
+        const std::string cause = "expected a GML key and its value at " + Quote(key);
+        RefuseAt(fileName, line, cause, isKey ? "; the file may be cut off" : "");
+    }
+    return value;
+}
+
 } // namespace
 
 /** GML is nested lists of keys and values. Only the graph, its nodes and its edges matter here. */
@@ -72,23 +91,17 @@ ReadGml(std::string_view text, GraphBuilder& builder)
             open.size() == 2 && open[0] == "graph" && (open[1] == "node" || open[1] == "edge");
         if (key == "]" && !open.empty())
         {
-            inRecord ? builder.Add(open[1] == "node", fields) : void();
+            if (inRecord)
+            {
+                builder.Add(open[1] == "node", fields);
+            }
             open.pop_back();
             continue;
         }
-        const std::string_view value = TakeToken(text, line);
-        const bool isKey = std::isalpha(static_cast<unsigned char>(key[0])) != 0 || key[0] == '_';
-        if (!isKey || value.empty() || value == "]" || value == "\"")
-        {
-            fail("expected a GML key and its value at ", Quote(key), "; the file may be cut off");
-        }
+        const std::string_view value = TakeValue(key, text, line, builder.fileName);
         if (inRecord)
         {
-            const bool isString = value[0] == '"';
-            fields.emplace_back(key,
-                                isString       ? DecodeEntities(value.substr(1, value.size() - 2))
-                                : value == "[" ? ""
-                                               : std::string(value));
+            fields.emplace_back(key, Decode(value));
         }
         if (value == "[")
         {

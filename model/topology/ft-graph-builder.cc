@@ -167,14 +167,22 @@ GraphBuilder::AddLink(const std::string& source, const std::string& target, cons
     const auto a = FindNode(source);
     const auto b = FindNode(target);
     const Edge link = linkFields.Read(line, fields, nullptr);
-    a&& b ? AddLink(*a, *b, link) : void(m_early.emplace_back(line, source, target, link));
+    if (a && b)
+    {
+        return AddLink(*a, *b, link);
+    }
+    m_early.emplace_back(line, source, target, link);
 }
 
 void
 GraphBuilder::Add(bool isNode, Fields& fields)
 {
     const std::string id = TakeField(fields, isNode ? "id" : "source");
-    isNode ? void(AddNode(id, fields)) : AddLink(id, TakeField(fields, "target"), fields);
+    if (!isNode)
+    {
+        return AddLink(id, TakeField(fields, "target"), fields);
+    }
+    AddNode(id, fields);
 }
 
 void
@@ -210,17 +218,25 @@ GraphBuilder::Build(const std::string& format, bool isTable)
         line = earlyLine;
         const auto a = FindNode(source);
         const auto b = FindNode(target);
-        a&& b
-            ? AddLink(*a, *b, quantities)
-            : Refuse("the edge ends at ", Quote(a ? target : source), ", and no node has that id");
+        if (!a || !b)
+        {
+            Refuse("the edge ends at ", Quote(a ? target : source), ", and no node has that id");
+        }
+        AddLink(*a, *b, quantities);
     }
     GraphSource source{format, At(fileName, [&] { return linkFields.ListUnused(); })};
     for (const auto& [name, isUsed] : m_nodeFields)
     {
-        source.unusedFields.insert(source.unusedFields.end(), isUsed ? 0 : 1, "node " + name);
+        if (!isUsed)
+        {
+            source.unusedFields.push_back("node " + name);
+        }
     }
     std::for_each(source.unusedFields.begin(), source.unusedFields.end(), CheckUtf8);
-    options.roundTrips ? AverageRoundTrips() : void();
+    if (options.roundTrips)
+    {
+        AverageRoundTrips();
+    }
     const bool isUnmeasured = options.roundTrips && m_edges.empty() && m_vertices.size() > 1;
     const auto lacksDelay = [](const Edge& edge) { return !edge.delay && edge.a != edge.b; };
     const std::string question =

@@ -8,7 +8,6 @@
 
 #include <algorithm>
 #include <tuple>
-#include <utility>
 
 namespace ns3::ft
 {
@@ -103,12 +102,15 @@ operator<<(std::ostream& stream, const GraphSummary& summary)
            << (summary.nodes == 1 ? " node, " : " nodes, ") << summary.links
            << (summary.links == 1 ? " link; " : " links; ") << summary.defaultDelays
            << " with the default delay, " << summary.defaultRates << " with the default rate";
-    const char* joint = "; not used: ";
-    for (const std::string& field : summary.unusedFields)
+    constexpr std::size_t MOST_SHOWN = 12;
+    const auto& unused = summary.unusedFields;
+    for (std::size_t i = 0; i < std::min(unused.size(), MOST_SHOWN); ++i)
     {
-        stream << std::exchange(joint, ", ") << Quote(field);
+        stream << (i == 0 ? "; not used: " : ", ") << Quote(unused[i]);
     }
-    return stream;
+    return stream << (unused.size() > MOST_SHOWN
+                          ? Concat(" and ", unused.size() - MOST_SHOWN, " more")
+                          : "");
 }
 
 std::vector<uint32_t>

@@ -80,9 +80,16 @@ AddElements(const xmlNode* graph, const std::string& kind, GraphBuilder& builder
             const std::string& name = names.try_emplace(id, id).first->second;
             builder.SetField(fields, kind == "node", name, Adopt(xmlNodeGetContent(data)));
         }
-        const std::string id = GetAttribute(element, kind == "node" ? "id" : "source");
-        kind == "node" ? void(builder.AddNode(id, fields))
-                       : builder.AddLink(id, GetAttribute(element, "target"), fields);
+        if (kind == "node")
+        {
+            builder.AddNode(GetAttribute(element, "id"), fields);
+        }
+        else
+        {
+            builder.AddLink(GetAttribute(element, "source"),
+                            GetAttribute(element, "target"),
+                            fields);
+        }
     }
 }
 

@@ -72,7 +72,11 @@ Apply(Meaning meaning, std::string value, const std::string& headingUnit, Edge& 
     if (meaning <= Meaning::ROUND_TRIP)
     {
         edge.delay = ParseTime(value, 1ms) / (meaning == Meaning::DELAY ? 1 : 2);
-        return edge.delay > 24h ? Refuse(Quote(value), " is past the limit of one day") : void();
+        if (edge.delay > 24h)
+        {
+            Refuse(Quote(value), " is past the limit of one day");
+        }
+        return;
     }
     const std::string_view unit = GetUnit(value);
     const std::string number = value.substr(0, value.size() - unit.size());
@@ -103,6 +107,19 @@ Describe(const std::string& name)
     return IsWholeNumber(name) ? "column " + name : name;
 }
 
+/** The question on a field, with the flags that answer it as one would type them. */
+std::string
+Phrase(const std::string& name, bool isRate)
+{
+    const std::string quote = name.find_first_of(" ()[]<>&;|$#*?") == NONE ? "" : "\"";
+    const std::string flag = "--linkFields=" + quote + name.substr(0, 200) + quote;
+    const std::string choice =
+        isRate ? " are rates without a unit; give " + flag + ":rate_Mbps (or _bps, _kbps, _Gbps)"
+               : " may be delays; give " + flag +
+                     ":delay for milliseconds one way (or :rtt, :length, :delay_us)";
+    return "the numbers in " + Quote(Describe(name)) + choice + ", or " + flag + ":ignore";
+}
+
 } // namespace
 
 LinkFields::LinkFields(const TopologyOptions& options)
@@ -119,9 +136,8 @@ LinkFields::LinkFields(const TopologyOptions& options)
             Classify(name) == Meaning::UNKNOWN)
         {
             Refuse("--linkFields: " + Quote(answer) +
-                   " is not like 3:delay; give a field once, as "
-                   "delay, rtt, length, rate, loss, source, target or ignore, or with a unit as "
-                   "delay_us");
+                   " is not like 3:delay or cost:ignore; the meanings are delay, rtt, length, "
+                   "rate, loss, source, target and ignore");
         }
     }
 }
@@ -249,8 +265,15 @@ LinkFields::Place(const std::string& name, std::string& value, NumberStyle* styl
 Edge
 LinkFields::Read(std::size_t line, const Fields& fields, NumberStyle* style)
 {
-    // For the delay, the rate and the loss: an order of preference, a name and a value.
-    std::array<std::tuple<int, Meaning, const std::string*, std::string>, 3> choices;
+    struct Choice
+    {
+        int rank = 0;
+        Meaning meaning = Meaning::UNKNOWN;
+        const std::string* name = nullptr;
+        std::string value{};
+    };
+
+    std::array<Choice, 3> choices; // for the delay, the rate and the loss
     for (const auto& [name, given] : fields)
     {
         Field& field = Find(name);
@@ -262,28 +285,28 @@ LinkFields::Read(std::size_t line, const Fields& fields, NumberStyle* style)
         }
         if (meaning <= Meaning::LOSS)
         {
-            auto& best = choices.at(std::max(static_cast<int>(meaning) - 2, 0));
+            Choice& best = choices.at(std::max(static_cast<int>(meaning) - 2, 0));
+            // The user's word goes first, then the order of the meanings, then a name with a unit.
             const int rank =
                 field.answered ? 20
                                : 10 - 2 * static_cast<int>(meaning) + (field.unit.empty() ? 0 : 1);
-            if (const auto& [bestRank, _, other, otherValue] = best;
-                rank == bestRank && value != otherValue)
+            if (rank == best.rank && value != best.value)
             {
-                Refuse(Quote(Describe(*other)) + " and " + Quote(Describe(name)) +
+                Refuse(Quote(Describe(*best.name)) + " and " + Quote(Describe(name)) +
                        " give the same quantity; set one aside with --linkFields=NAME:ignore");
             }
-            best = rank > std::get<0>(best) ? std::tuple(rank, meaning, &name, value) : best;
+            best = rank > best.rank ? Choice{rank, meaning, &name, value} : best;
         }
     }
     Edge edge;
-    for (const auto& choice : choices)
+    for (const Choice& choice : choices)
     {
-        if (const std::string* name = std::get<2>(choice))
+        if (choice.name != nullptr)
         {
-            Field& field = Find(*name);
+            Field& field = Find(*choice.name);
             field.used = true;
-            At(Describe(*name),
-               [&] { Apply(std::get<1>(choice), std::get<3>(choice), field.unit, edge); });
+            At(Describe(*choice.name),
+               [&] { Apply(choice.meaning, choice.value, field.unit, edge); });
         }
     }
     return edge;
@@ -297,7 +320,10 @@ LinkFields::ListUnused() const
     for (const auto& [name, field] : m_fields)
     {
         unasked.erase(FoldName(name));
-        unused.insert(unused.end(), field.used ? 0 : 1, Describe(name));
+        if (!field.used)
+        {
+            unused.push_back(Describe(name));
+        }
     }
     if (!unasked.empty())
     {
@@ -316,15 +342,7 @@ LinkFields::Ask(bool lacksDelays) const
         const bool isRate = field.meaning == Meaning::RATE;
         if (field.unplacedLine > 0 && (isRate || lacksDelays))
         {
-            const std::string quote = name.find_first_of(" ()[]<>&;|$#*?") == NONE ? "" : "\"";
-            const std::string flag = "--linkFields=" + quote + name.substr(0, 200) + quote;
-            const std::string choice =
-                isRate ? " are rates without a unit; give " + flag +
-                             ":rate_Mbps (or _bps, _kbps, _Gbps)"
-                       : " may be delays; give " + flag +
-                             ":delay for milliseconds one way (or :rtt, :length, :delay_us)";
-            return Concat(':', field.unplacedLine, ": the numbers in ", Quote(Describe(name))) +
-                   choice + ", or " + flag + ":ignore";
+            return Concat(':', field.unplacedLine, ": ", Phrase(name, isRate));
         }
     }
     return "";

@@ -134,7 +134,10 @@ ReadNodeLink(std::string_view text, GraphBuilder& builder)
 {
     const auto add = [&](const std::string& list, std::size_t line, Fields& fields) {
         builder.line = line;
-        IsOneOf(list, "nodes links edges") ? builder.Add(list == "nodes", fields) : void();
+        if (IsOneOf(list, "nodes links edges"))
+        {
+            builder.Add(list == "nodes", fields);
+        }
     };
     const auto keys = ReadJsonRecords(text, builder.fileName, add);
     if (keys.count("nodes") == 0 || keys.count("links") + keys.count("edges") == 0)

@@ -28,22 +28,49 @@ GetSize(std::string cell)
     return isNone ? 0 : isNumber && StartsWithNumber(cell) ? std::optional(size) : std::nullopt;
 }
 
-/** Whether a row is 0, 1, 2 and so on, as pandas heads columns without names. */
+/** Whether a row goes on 0, 1, 2 or 1, 2, 3 from that column, as tools number their columns. */
 bool
-Counts(const Row& row)
+Counts(const Row& row, std::size_t from = 0)
 {
-    const auto isNext = [next = 0](auto& cell) mutable { return cell == Concat(next++); };
-    return row.cells.size() > 2 && std::all_of(row.cells.begin(), row.cells.end(), isNext);
+    const auto isNext = [next = row[from] == "1" ? 1 : 0](auto& cell) mutable {
+        return cell == Concat(next++);
+    };
+    return row.cells.size() > 2 &&
+           std::all_of(row.cells.begin() + static_cast<std::ptrdiff_t>(from),
+                       row.cells.end(),
+                       isNext);
 }
 
-/** A site: its label, its row, and the column that the other rows have for it. */
-using Site = std::tuple<std::string, const Row*, std::size_t>;
+struct Site
+{
+    std::string label;
+    const Row* row;
+    std::size_t column; //!< that the other rows have for it
+};
 
 struct Matrix
 {
     std::vector<Site> sites;
     std::string corner{};
 };
+
+/** Whether the header is rather the first row of a symmetric matrix, which its first column
+ * repeats. */
+bool
+IsFirstRow(const Row& header, const Matrix& matrix, std::size_t side)
+{
+    const auto isValue = [](const Site& site) {
+        return site.label.find_first_not_of("0123456789.,eE+-") == std::string::npos &&
+               std::count(site.label.begin(), site.label.end(), '.') < 2 && GetSize(site.label);
+    };
+    const auto isId = [](const Site& site) { return IsWholeNumber(site.label); };
+    const auto& sites = matrix.sites;
+    const bool endsDiagonal = IsBlank(matrix.corner) &&
+                              (!matrix.corner.empty() || (*sites[0].row)[sites[0].column].empty());
+    return std::all_of(sites.begin(), sites.end(), isValue) &&
+           (side > 1 || !std::all_of(sites.begin(), sites.end(), isId) ||
+            (endsDiagonal && !Counts(header, 1)));
+}
 
 /** The matrix below this header, if the rows repeat its labels in that column, in any order. */
 std::optional<Matrix>
@@ -61,7 +88,7 @@ MatchLabels(const Row& header, Body body, std::size_t side, const std::string& f
         side == 0 && !header[0].empty() && unmatched.count(FoldName(header[0])) > 0 ? 1 : 0;
     Matrix matrix{{}, shift > 0 ? "" : header[side]};
     std::map<std::size_t, std::string> flaws; // by line
-    bool hasText = false;
+    std::ptrdiff_t words = 0;                 // where the matrix would have numbers
     for (std::size_t column = shift; column < header.cells.size() + shift; ++column)
     {
         const std::string& label = header[column - shift];
@@ -70,9 +97,9 @@ MatchLabels(const Row& header, Body body, std::size_t side, const std::string& f
         const auto isNumber = [&](const Row& any) { return StartsWithNumber(any[column]); };
         if (column != side && !label.empty() && row != unmatched.end())
         {
-            matrix.sites.emplace_back(label, row->second, column);
+            matrix.sites.push_back({label, row->second, column});
             unmatched.erase(row);
-            hasText = hasText || std::any_of(body.begin(), body.end(), isText);
+            words += std::count_if(body.begin(), body.end(), isText);
         }
         // A column with text and no number holds remarks.
         else if (column != side && !label.empty() &&
@@ -85,17 +112,15 @@ MatchLabels(const Row& header, Body body, std::size_t side, const std::string& f
     }
     for (const Row& row : body)
     {
-        const auto isOwn = [&](const Site& site) { return std::get<1>(site) == &row; };
+        const auto isOwn = [&](const Site& site) { return site.row == &row; };
         if (std::none_of(matrix.sites.begin(), matrix.sites.end(), isOwn))
         {
             flaws.emplace(row.line, Quote(row[side]) + " is not in the header, or has two rows");
         }
         else if (row.cells.size() > std::max(header.cells.size() + shift, side + 1))
         {
-            flaws.emplace(row.line,
-                          Concat("the row has ",
-                                 row.cells.size() - 1,
-                                 " values, which are more than the labels"));
+            const std::size_t values = row.cells.size() - 1;
+            flaws.emplace(row.line, Concat("the row has ", values, " values, and fewer labels"));
         }
     }
     // A first link, such as "gw 1 5" above links from 1 and from gw, must not pass for a header.
@@ -103,7 +128,8 @@ MatchLabels(const Row& header, Body body, std::size_t side, const std::string& f
                         (shift > 0 ? widest <= header.cells.size()
                                    : !flaws.empty() || StartsWithNumber(matrix.corner));
     const bool hasCorner = side == 0 && header[0].empty();
-    if (hasCorner ? matrix.sites.empty() : matrix.sites.size() < 2 || hasText || isLink)
+    if (matrix.sites.empty() || IsFirstRow(header, matrix, side) ||
+        (!hasCorner && (matrix.sites.size() < 2 || words > 1 || isLink)))
     {
         return std::nullopt;
     }
@@ -114,20 +140,24 @@ MatchLabels(const Row& header, Body body, std::size_t side, const std::string& f
     return matrix;
 }
 
-/** The matrix, if the rows are a square of numbers with so many columns of labels before it. */
-std::optional<Matrix>
-FindSquare(const Row& header, Body body, std::size_t side, const GraphBuilder& builder)
+/** What rows of numbers have that a matrix would, and links between numbers would not. */
+struct Signs
 {
-    const std::size_t size = body.size();
-    Matrix matrix;
     std::size_t width = 0;
     bool isBinary = true;
-    bool hasZeros = true; // on the diagonal
-    bool hasLeast = true; // likewise, each row's least value
+    bool hasZeros = true; //!< on the diagonal
+    bool hasLeast = true; //!< each row's least value there, and like values across it
+};
+
+/** Nothing unless the rows are all numbers, after so many columns of labels. */
+std::optional<Signs>
+FindSigns(Body body, std::size_t side)
+{
+    Signs signs;
+    std::size_t own = side;
     for (const Row& row : body)
     {
-        const std::size_t own = matrix.sites.size();
-        const double diagonal = GetSize(row[side + own]).value_or(1);
+        const double diagonal = GetSize(row[own]).value_or(1);
         for (std::size_t column = side; column < row.cells.size(); ++column)
         {
             const auto value = GetSize(row[column]);
@@ -135,37 +165,45 @@ FindSquare(const Row& header, Body body, std::size_t side, const GraphBuilder& b
             {
                 return std::nullopt;
             }
-            isBinary = isBinary && (*value == 0 || *value == 1);
-            const std::string& mirror =
-                body[static_cast<std::ptrdiff_t>(std::min(column - side, size - 1))][side + own];
+            const std::string& mirror = body[std::min(column - side, body.size() - 1)][own];
             const bool isAlike = IsBlank(mirror) || *value <= 2 * GetSize(mirror).value_or(0);
-            hasLeast =
-                hasLeast && (*value == 0 || column == side + own || (*value > diagonal && isAlike));
+            signs.isBinary &= *value == 0 || *value == 1;
+            signs.hasLeast &= *value == 0 || column == own || (*value > diagonal && isAlike);
         }
-        if (side > 0 && GetSize(row[0]) &&
-            GetSize(row[0]) != GetSize(body[0][0]).value_or(0) + static_cast<double>(own))
+        // Labels that are numbers count the rows.
+        const auto label = GetSize(row[0]);
+        if (side > 0 && label && label != GetSize(body[0][0]).value_or(0) + own - side)
         {
             return std::nullopt;
         }
-        hasZeros = hasZeros && diagonal == 0;
-        width = std::max(width, row.cells.size() - side);
-        const bool isHeaded = header.cells.size() == size && !header.isComment;
-        matrix.sites.emplace_back(side > 0   ? row[0]
-                                  : isHeaded ? header[own]
-                                             : Concat(own),
-                                  &row,
-                                  side + own);
+        signs.hasZeros &= diagonal == 0;
+        signs.width = std::max(signs.width, row.cells.size() - side);
+        ++own;
     }
-    // Links between numbers are a square of numbers too, if there are two or three of them.
-    const bool isMeasured = builder.options.roundTrips;
-    const bool isSure =
-        size == 2
-            ? header.cells.size() != 2 + side &&
-                  ((isMeasured && side == 0) || (hasZeros && body[0][side + 1] == body[1][side]))
-            : isBinary || hasZeros ||
-                  (side == 0 && (size > 3 ? hasLeast || isMeasured : hasLeast && isMeasured));
-    if (width == size && isSure)
+    return signs;
+}
+
+/** The matrix, if the rows are a square of numbers with so many columns of labels before it. */
+std::optional<Matrix>
+FindSquare(const Row& header, Body body, std::size_t side, const GraphBuilder& builder)
+{
+    const auto [width, isBinary, hasZeros, hasLeast] = FindSigns(body, side).value_or(Signs());
+    const std::size_t size = body.size();
+    const bool isMeasured = builder.options.roundTrips && side == 0;
+    // Two or three links between numbers are a square of numbers too.
+    const bool isPair = header.cells.size() != 2 + side &&
+                        (isMeasured || (hasZeros && body[0][side + 1] == body[1][side]));
+    const bool isSure = isBinary || hasZeros ||
+                        (size > 3 ? isMeasured || (hasLeast && side == 0) : isMeasured && hasLeast);
+    if (width == size && (size == 2 ? isPair : isSure))
     {
+        const bool isHeaded = header.cells.size() == size && !header.isComment;
+        Matrix matrix;
+        for (std::size_t i = 0; i < size; ++i)
+        {
+            const std::string above = isHeaded ? header[i] : Concat(i);
+            matrix.sites.push_back({side > 0 ? body[i][0] : above, &body[i], side + i});
+        }
         return matrix;
     }
     const bool isDoubtful = size > 2 && width > 2 &&
@@ -173,63 +211,66 @@ FindSquare(const Row& header, Body body, std::size_t side, const GraphBuilder& b
     if (isDoubtful && side == 0 && header.cells.size() != width &&
         builder.options.linkFields.empty())
     {
-        RefuseAt(
-            builder.fileName,
-            body[0].line,
-            Concat(size, " rows of ", width) +
-                " numbers may be links or a matrix; links need a header with source and "
-                "target, and a matrix must be square, with labels or with zeros on its diagonal");
+        const char* cause =
+            " numbers may be links or a matrix; links need a header with source and target, and a "
+            "matrix must be square, with labels or with zeros on its diagonal";
+        RefuseAt(builder.fileName, body[0].line, size, " rows of ", width, cause);
     }
     return std::nullopt;
 }
 
-Graph
-AddSites(const Matrix& matrix, char separator, GraphBuilder& builder)
+/** Adds the sites, and gives the style of their numbers. */
+NumberStyle
+AddNodes(const Matrix& matrix, char separator, GraphBuilder& builder)
 {
-    LinkFields& meanings = builder.linkFields;
-    const bool isNamed = meanings.Classify(matrix.corner) != Meaning::UNKNOWN &&
-                         meanings.Classify(LinkFields::CELLS) == Meaning::UNKNOWN;
-    // A unit in the corner holds for every cell, but "(min)" there is the least value.
-    const std::string unit = isNamed || Heading::Parse(matrix.corner).unit == "min"
-                                 ? ""
-                                 : Heading::Parse(matrix.corner).unit;
-    Fields fields = {{isNamed ? matrix.corner : LinkFields::CELLS, ""}};
-    const bool isAdjacency = unit.empty() && !builder.options.roundTrips &&
-                             meanings.Classify(fields[0].first) == Meaning::UNKNOWN;
     DecimalMarks marks;
     for (const auto& [label, row, own] : matrix.sites)
     {
         builder.line = row->line;
         builder.AddNode(label, {{"label", IsWholeNumber(label) ? "" : label}});
         const std::size_t width = row->cells.size();
-        if (separator == ' ' && width <= std::get<2>(matrix.sites.back()) && width != own &&
+        if (separator == ' ' && width <= matrix.sites.back().column && width != own &&
             width != own + 1)
         {
-            Refuse(
-                "the row is short, and spaces do not show which cells it lacks; write - in those");
+            Refuse("spaces do not show which cells this short row lacks; write - in those");
         }
         std::for_each(row->cells.begin(), row->cells.end(), [&](auto& cell) { marks.Note(cell); });
     }
-    builder.options.roundTrips ? void(meanings.Note(fields[0].first, "rtt")) : void();
-    NumberStyle style(separator, [marks] { return marks; });
+    return {separator, [marks] { return marks; }};
+}
+
+Graph
+AddLinks(const Matrix& matrix, NumberStyle style, GraphBuilder& builder)
+{
+    LinkFields& meanings = builder.linkFields;
+    const bool isNamed = meanings.Classify(matrix.corner) != Meaning::UNKNOWN &&
+                         meanings.Classify(LinkFields::CELLS) == Meaning::UNKNOWN;
+    const std::string name = isNamed ? matrix.corner : LinkFields::CELLS;
+    // A unit in the corner holds for every cell, but "(min)" there is the least value.
+    const Heading corner = Heading::Parse(matrix.corner);
+    const std::string unit = isNamed || corner.unit == "min" ? "" : corner.unit;
+    const Meaning meaning =
+        builder.options.roundTrips ? meanings.Note(name, "rtt") : meanings.Classify(name);
     for (uint32_t a = 0; a < matrix.sites.size(); ++a)
     {
-        const Row& row = *std::get<1>(matrix.sites[a]);
+        const Row& row = *matrix.sites[a].row;
         builder.line = row.line;
         for (uint32_t b = 0; b < matrix.sites.size(); ++b)
         {
-            const std::string& cell = row[std::get<2>(matrix.sites[b])];
-            if (const auto size = a == b ? 0 : GetSize(cell); size != 0)
+            const std::string& cell = row[matrix.sites[b].column];
+            const auto size = GetSize(cell);
+            if (a == b || size == 0)
             {
-                const bool isBare = size && IsWholeNumber(cell.substr(cell.size() - 1));
-                size ? void(fields[0].second = cell + (isBare ? unit : ""))
-                     : Refuse(Quote(cell), " is not a number");
-                builder.AddLink(a,
-                                b,
-                                isAdjacency && isBare && size == 1
-                                    ? Edge()
-                                    : meanings.Read(row.line, fields, &style));
+                continue;
             }
+            if (!size)
+            {
+                Refuse(Quote(cell), " is not a number");
+            }
+            const bool isBare = IsWholeNumber(cell.substr(cell.size() - 1));
+            const bool isMark = meaning == Meaning::UNKNOWN && unit.empty() && isBare && size == 1;
+            const Fields fields = {{name, isBare ? cell + unit : cell}};
+            builder.AddLink(a, b, isMark ? Edge() : meanings.Read(row.line, fields, &style));
         }
     }
     return builder.Build("matrix", true);
@@ -282,7 +323,11 @@ ReadMatrix(const TableTop& top, GraphBuilder& builder)
                                          : FindSquare(header, {first, rows.end()}, side, builder);
         }
     }
-    return matrix ? std::optional(AddSites(*matrix, top.separator, builder)) : std::nullopt;
+    if (!matrix)
+    {
+        return std::nullopt;
+    }
+    return AddLinks(*matrix, AddNodes(*matrix, top.separator, builder), builder);
 }
 
 } // namespace ns3::ft

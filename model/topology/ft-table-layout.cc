@@ -22,17 +22,18 @@ constexpr std::size_t NONE = std::string::npos;
 
 Cells
 Split(std::string_view line, char separator)
-try
 {
-    Row row;
-    Rows(line, "", separator, true).Next(row);
-    return row.cells;
-}
-
-catch (const InputError&)
-{
-    // Its quotes may make sense with another separator.
-    return {};
+    try
+    {
+        Row row;
+        Rows(line, "", separator, true).Next(row);
+        return row.cells;
+    }
+    catch (const InputError&)
+    {
+        // Its quotes may make sense with another separator.
+        return {};
+    }
 }
 
 /** The separator that one line would have by itself; a space for any white space. */
@@ -104,8 +105,10 @@ FindEnds(const Cells& headings, const LinkFields& meanings)
             {
                 const auto twin =
                     columns.find(std::string(name).replace(place, size, pairs[pair + 1]));
-                twin == columns.end() ? void()
-                                      : void(found[{pair, name.size()}] = {column, twin->second});
+                if (twin != columns.end())
+                {
+                    found[{pair, name.size()}] = {column, twin->second};
+                }
             }
         }
     }
@@ -127,9 +130,10 @@ DeduceEnds(const Cells& headings, const Row& below, const LinkFields& meanings)
         {
             break;
         }
-        open.insert(open.end(),
-                    !isValue && meaning != Meaning::IGNORED && !IsIdentifier(headings[i]) ? 1 : 0,
-                    i);
+        if (!isValue && meaning != Meaning::IGNORED && !IsIdentifier(headings[i]))
+        {
+            open.push_back(i);
+        }
     }
     if (open.size() != 2)
     {
@@ -140,59 +144,81 @@ DeduceEnds(const Cells& headings, const Row& below, const LinkFields& meanings)
     return {open[0], open[1]};
 }
 
+/** A row's cells as headings. Spaces also cut "delay (ms)" in two. */
+Cells
+JoinUnits(const Row& row, char separator)
+{
+    Cells headings;
+    for (const std::string& cell : row.cells)
+    {
+        if (separator != ' ' || headings.empty() || cell.find_first_of("([") != 0)
+        {
+            headings.emplace_back();
+        }
+        headings.back() += (headings.back().empty() ? "" : " ") + cell;
+    }
+    return headings;
+}
+
+/** Whether other rows have nodes of these names or, if asked, of the like: node3 beside node1. */
+bool
+AreNodes(const std::vector<Row>& rows, const Row& own, Ends ends, std::size_t count, bool orAlike)
+{
+    const std::string one = FoldName(own[ends[0]]);
+    const auto isEnd = [&](const std::string& cell) {
+        const std::string name = FoldName(cell);
+        const bool isAlike = name.size() == one.size() && !IsWholeNumber(name) &&
+                             StartsWith(name, one.substr(0, one.size() - 1));
+        return name == one || name == FoldName(own[ends[1]]) || (orAlike && isAlike);
+    };
+    return std::any_of(rows.begin(),
+                       rows.begin() + static_cast<std::ptrdiff_t>(count),
+                       [&](const Row& row) {
+                           return !row.isComment && row.cells.size() == own.cells.size() &&
+                                  row.cells != own.cells && (isEnd(row[0]) || isEnd(row[1]));
+                       });
+}
+
 /** The layout, if this row names the ends or has a word above a column of numbers. */
 std::optional<EdgeListLayout>
 ReadHeader(const TableTop& top, std::size_t place, const LinkFields& meanings)
 {
     const Row& row = top.rows[place];
     const Row& below = top.rows[std::min(place + 1, top.rows.size() - 1)];
-    Cells headings;
+    const Cells headings = JoinUnits(row, top.separator);
     bool headsNumbers = false;
-    for (const std::string& cell : row.cells)
+    bool headsQuantity = false;
+    for (std::size_t i = 2; i < headings.size(); ++i)
     {
-        // Spaces also cut "delay (ms)" in two.
-        const bool isUnit =
-            top.separator == ' ' && !headings.empty() && cell.find_first_of("([") == 0;
-        isUnit ? void(headings.back() += ' ' + cell) : headings.push_back(cell);
-        headsNumbers |= headings.size() > 2 && !StartsWithNumber(cell) && !IsBlank(cell) &&
-                        StartsWithNumber(below[headings.size() - 1]) &&
-                        (!row.isComment || meanings.Classify(cell) <= Meaning::LOSS);
+        const bool isWord = !IsLink({"", "", headings[i]}) && StartsWithNumber(below[i]);
+        headsNumbers = headsNumbers || isWord;
+        headsQuantity =
+            headsQuantity || (isWord && meanings.Classify(headings[i]) <= Meaning::LOSS);
     }
     const auto ends = FindEnds(headings, meanings);
-    const bool fits = headings.size() == below.cells.size();
-    if (!ends)
-    {
-        return headsNumbers && fits && !StartsWithNumber(row[0])
-                   ? std::optional(
-                         EdgeListLayout{place + 1, headings, DeduceEnds(headings, below, meanings)})
-                   : std::nullopt;
-    }
-    // Among nodes that are called node1, node2 and node3, such a row is a link.
-    const std::string one = FoldName(headings[(*ends)[0]]);
-    const std::string other = FoldName(headings[(*ends)[1]]);
     const bool isPlain =
-        headsNumbers || row.isComment || IsOneOf(other, "target destination to dst");
-    const auto isLikeEnd = [&](const std::string& cell) {
-        const std::string name = FoldName(cell);
-        return name == one || name == other ||
-               (!isPlain && name.size() == one.size() && !IsWholeNumber(name) &&
-                StartsWith(name, one.substr(0, one.size() - 1)));
-    };
-    const auto last =
-        isPlain ? top.rows.begin() + static_cast<std::ptrdiff_t>(place) : top.rows.end();
+        headsQuantity ||
+        (ends && (headsNumbers || row.isComment ||
+                  IsOneOf(FoldName(headings[(*ends)[1]]), "target destination to dst")));
     const bool isLink = (headings.size() > 2 && IsLink(headings) && !IsBlank(headings[2])) ||
                         (!isPlain && top.rows.size() == 1) ||
-                        std::any_of(top.rows.begin(), last, [&](const Row& any) {
-                            return !any.isComment && any.cells.size() == row.cells.size() &&
-                                   any.cells != row.cells &&
-                                   (isLikeEnd(any[0]) || isLikeEnd(any[1]));
-                        });
+                        AreNodes(top.rows,
+                                 row,
+                                 ends.value_or(Ends{0, 1}),
+                                 isPlain ? place : top.rows.size(),
+                                 ends && !isPlain);
     // In a comment, or a title such as "Links from Paris to Bonn", the words may head no column.
-    const bool isLoose = row.isComment || (top.separator == ' ' && *ends != Ends{0, 1});
-    const bool givesWay = row.isComment && FindEnds(below.cells, meanings);
-    return isLink || (isLoose && !fits) || givesWay
-               ? std::nullopt
-               : std::optional(EdgeListLayout{place + 1, headings, *ends});
+    const bool mustFit = !ends || row.isComment || (top.separator == ' ' && *ends != Ends{0, 1});
+    const bool isHeader =
+        ends || (!StartsWithNumber(row[0]) && (row.isComment ? headsQuantity : headsNumbers));
+    if (!isHeader || isLink || (mustFit && headings.size() != below.cells.size()) ||
+        (row.isComment && FindEnds(below.cells, meanings)))
+    {
+        return std::nullopt;
+    }
+    return EdgeListLayout{place + 1,
+                          headings,
+                          ends ? *ends : DeduceEnds(headings, below, meanings)};
 }
 
 } // namespace
@@ -278,9 +304,13 @@ TableTop::Read(std::string_view text, const std::string& fileName)
     {
         const bool atStart = top.rows.empty() || top.rows.back().isComment;
         top.isWhole = !rows.Next(row, atStart);
-        top.rows.resize(row.isComment && atStart ? 0 : top.rows.size());
-        top.rows.insert(top.rows.end(), top.isWhole ? 0 : 1, row);
-        if ((widest = std::max(widest, row.isComment ? 0 : row.cells.size())) > WIDEST + 1)
+        if (!top.isWhole)
+        {
+            top.rows.resize(row.isComment ? 0 : top.rows.size());
+            top.rows.push_back(row);
+        }
+        widest = std::max(widest, row.isComment ? 0 : row.cells.size());
+        if (widest > WIDEST + 1)
         {
             RefuseAt(fileName, row.line, "past the limit of ", WIDEST, " columns", KNOWN_FORMATS);
         }

@@ -61,6 +61,7 @@ TEST(FaultTrace, ReadsTablesOfOutages)
           "node\tdown\tduration\nb\t1h\t60min\na\t1:30:00\n",
           "machine,start_time,end_time\nb,2024-03-01 01:00,2024-03-01T02:00:00Z\n"
           "a,2024-03-01T03:30:00.000+02:00,\n",
+          "server,start (d),end (d)\nb,45352.0416667,45352.0833333\na,45352.0625,\n",
           "server,start_ms,end_ms\nb,1709254800000,1709258400000\na,1709256600000,NULL\n",
           "# event_id node_id event_type event_start_time event_stop_time\n"
           "0\tb\t1\t1709251200\t1709254800\n1\tb\t0\t1709254800\t1709258400\n"
@@ -93,6 +94,8 @@ TEST(FaultTrace, NamesTheEventAndTheCause)
              {first + "\n" + Event("a", 0.5, "end") + "]", "t:2: 'a' has no fault that could end"},
              {"a,1,2\n", "t:1: no header row with the columns server, start; a trace is"},
              {"host,start,fixed\na,1,2\n", "t: no outage has an end or a duration"},
+             {"host,start,end\na,45352.04,45352.1\n", "seconds or a spreadsheet's dates"},
+             {"host,start,end\na,1,2\nTotal,1,2\n", "t:3: 'Total' may be a server"},
              {"host,start,end\na,5,2\n", "t:2: the outage ends before it starts"},
              {"host,start,end\na,01/02/2024,\n", "t:2: start: '01/02/2024' is not a time such as"},
              {"host,start,end\na,2024-02-30,\n", "t:2: start: '2024-02-30' is not a time"},

@@ -156,6 +156,7 @@ TEST(EdgeList, FindsItsEndsAndItsHeader)
 {
     ExpectLinks({
         {"Bern -- Graz\nGraz -> Linz;\n", "3: Bern-Graz Graz-Linz"},
+        {"\ufeff Bern \u00a0 Graz\n", "2: Bern-Graz"},
         {"Site A,Site B,Ping\nBern,Graz,40\n", "2: Bern-Graz@20"},
         {"Site 1\tSite 2\nBern\tGraz\n", "2: Bern-Graz"},
         {"link,u,v,delay\nL1,Bern,Graz,4\n", "2: Bern-Graz@4"},
@@ -189,6 +190,7 @@ TEST(EdgeList, RefusesWhatItCannotAccountFor)
         {"4 3\n0 1\n1 2\n2 3\n", "t:1: '4 3' may be a link or the numbers of nodes and links"},
         {"r1 r2\nr3 r4\n", "t:1: 'r1 r2' may be a link or a header"},
         {"a b c\nb c a\n", "t:1: 'a b c' has a word that may be a node"},
+        {"Bern,Graz,soon\nGraz,Linz,5\n", "t:1: 'Bern,Graz,soon' has a word"},
         {"L1,Bern,Graz\nL2,Graz,Linz\n", "--linkFields=3:ignore"},
         {"Kante,Von,Nach\n1,5,6\n2,6,7\n", "t:1: the header does not show the two ends"},
         {"Bern,4\nGraz,5\nBern,6\n", "may be a link or a node's value"},
@@ -261,6 +263,8 @@ TEST(Matrices, AreReadWithAndWithoutLabels)
                              "Three nodes\n3\n1.0 1.0 0.0\n1.0 1.0 1.0\n0.0 1.0 1.0\n",
                              "0,1,2\n0,1,0\n1,0,1\n0,1,0\n",
                              "0,0,1,0\n1,1,0,1\n2,0,1,0\n",
+                             ",1,0\n1,,1\n0,1,\n",
+                             ",0,1,2\n0,,1,\n1,1,,1\n2,,1,\n",
                              ",0,1,2\n0,0,1,0\n1,1,0,1\n2,0,1,0\n",
                              "  0 1 2\n0 0 1 0\n1 1 0 1\n2 0 1 0\n"})
     {
@@ -281,7 +285,8 @@ TEST(Matrices, AreReadWithAndWithoutLabels)
         {"0 1 0 1\n1 0 1 0\n0 1 0 1\n", "t:1: 3 rows of 4 numbers may be links or a matrix"},
         {"0 1 0\n1 0 1\n0 1 0\n1 1 0\n", "may be links or a matrix"},
         {"0 1 5 6\n1 2 5 6\n2 3 5 6\n3 4 5 6\n", "may be links or a matrix"},
-        {"delay a b c\na 4 9\nb 7\nc\n", "t:2: the row is short"},
+        {"delay,a,b,c\na,0,4,9\nb,4,0,#REF!\nc,9,7,0\n", "t:3: '#REF!' is not a number"},
+        {"delay a b c\na 4 9\nb 7\nc\n", "t:2: spaces do not show"},
     });
 }
 
@@ -371,6 +376,8 @@ TEST(RoundTrips, AreAlsoPairsOrABareMatrixAndMayBeUnmeasured)
                              "0 1 40\n0 2 200\n1 2 NA\n",
                              "0\t40\t200\n40\t0\t-1\n200\t-1\t0\n",
                              "1.5 40 200\n40 2 -\n200 - 1\n",
+                             ",40,200\n40,,\n200,,\n",
+                             "-;40;200\n40;-;-\n200;-;-\n",
                              ",0,1,2\n0,0,40,200\n1,40,0,0.0\n2,200,0.0,0\n"})
     {
         ExpectLinks({{text, "3: 0-1@20 0-2@100"}}, measured);

@@ -1,0 +1,62 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef FT_VERTEX_NAMES_H
+#define FT_VERTEX_NAMES_H
+
+#include "ns3/ft-fault-schedule.h"
+#include "ns3/ft-graph.h"
+
+#include <functional>
+#include <unordered_map>
+
+namespace ns3::ft
+{
+
+/** Finds the vertices of a topology by id or by label. */
+class VertexNames
+{
+  public:
+    explicit VertexNames(const std::vector<Vertex>& vertices);
+
+    /**
+     * The position of the vertex with that id, or else of the one with that label; "id:" or
+     * "label:" in front chooses. Letter case counts only between vertices that differ in it alone.
+     * Throws an InputError if none fits, or several do.
+     */
+    uint32_t Find(const std::string& name) const;
+
+  private:
+    struct Match
+    {
+        uint32_t position = 0;
+        uint32_t count = 0;
+    };
+
+    std::unordered_map<std::string, Match> m_exact; //!< by the name with its prefix
+    std::unordered_map<std::string, Match> m_folded;
+};
+
+/** The vertex, or the two, that a row of a schedule strikes. */
+struct FaultHit
+{
+    std::string place;
+    Action action;
+    std::vector<std::pair<uint32_t, Vertex>> vertices; //!< with their positions
+    bool isObvious; //!< whether the row's numbers are all that the vertices are called
+};
+
+/**
+ * The schedule with the positions of its vertices, in place of their names and numbers.
+ *
+ * @param positionOf takes a number of the schedule. In an election every target is a vertex.
+ *        Without this function, numbers are positions, and hosts are not vertices.
+ * @param hits gets those rows of a file that strike vertices
+ */
+FaultSchedule LocateFaults(const FaultSchedule& faults,
+                           const std::vector<Vertex>& vertices,
+                           const std::function<uint32_t(uint32_t)>& positionOf,
+                           std::vector<FaultHit>& hits);
+
+} // namespace ns3::ft
+
+#endif // FT_VERTEX_NAMES_H
