@@ -5,8 +5,6 @@
 #include "ns3/ft-error.h"
 #include "ns3/ft-text.h"
 
-#include <boost/math/distributions/students_t.hpp>
-
 #include <iomanip>
 #include <numeric>
 
@@ -21,13 +19,14 @@ constexpr std::chrono::seconds SECOND(1);
 using Sample = std::optional<double>;
 using Reading = std::function<Sample(const Trial&)>;
 
+using Estimator = std::function<Interval(const std::vector<Trial>&)>;
+
 /** Something that is estimated over the seeds. */
 struct Metric
 {
     std::string column; //!< with its unit at the end
     std::string label;
-    Reading read;
-    bool inverse = false; //!< of the mean reading, so that a seed that reads 0 counts too
+    Estimator estimate;
 };
 
 double
@@ -48,75 +47,104 @@ Ratio(double part, double whole)
     return whole > 0 ? Sample(part / whole) : Sample();
 }
 
-Reading
+Estimator
+MeanOf(Reading read, double most = INFINITY)
+{
+    return [read = std::move(read), most](const std::vector<Trial>& trials) {
+        std::vector<double> samples;
+        for (const Trial& trial : trials)
+        {
+            if (const Sample sample = read(trial))
+            {
+                samples.push_back(*sample);
+            }
+        }
+        return EstimateMean(samples, most);
+    };
+}
+
+Estimator
+MeanTimeOf(Statistics Qos::*measure)
+{
+    return MeanOf([=](const Trial& t) { return MeanSeconds(t.local.*measure, t.remote.*measure); });
+}
+
+Estimator
 ByteRateOf(std::size_t network)
 {
-    return [=](const Trial& t) {
+    return MeanOf([=](const Trial& t) {
         return Ratio(t.traffic.at(network).bytes, 1.0 * t.duration / SECOND);
-    };
+    });
+}
+
+Interval
+EstimateMistakeRate(const std::vector<Trial>& trials)
+{
+    std::vector<EventCount> tallies(trials.size());
+    std::transform(trials.begin(), trials.end(), tallies.begin(), std::mem_fn(&Trial::GetMistakes));
+    return EstimateRate(tallies);
+}
+
+Sample
+ReadQueryAccuracy(const Trial& trial)
+{
+    const double atRisk = trial.GetMistakes().seconds;
+    return Ratio(atRisk - SumSeconds(trial.local.mistakeDuration, trial.remote.mistakeDuration),
+                 atRisk);
+}
+
+Sample
+ReadConsensus(const Trial& trial)
+{
+    const Nanos time = trial.consensus.value_or(NEVER);
+    return time != NEVER ? Sample(1.0 * time / SECOND) : Sample();
 }
 
 const std::vector<Metric>&
 GetMetrics()
 {
-    // T_MR is time at risk over mistakes: the gaps between the few mistakes that a pair makes in
-    // one run would leave out all long ones.
+    using Trials = const std::vector<Trial>&;
     static const std::vector<Metric> metrics{
-        {"detection_s",
-         "detection T_D",
-         [](const Trial& t) { return MeanSeconds(t.local.detectionTime, t.remote.detectionTime); }},
-        {"local_detection_s",
-         "  in its own domain",
-         [](const Trial& t) { return MeanSeconds(t.local.detectionTime); }},
+        {"detection_s", "detection T_D", MeanTimeOf(&Qos::detectionTime)},
+        {"local_detection_s", "  in its own domain", MeanOf([](const Trial& t) {
+             return MeanSeconds(t.local.detectionTime);
+         })},
+        {"revealed_by_restart_s", "shown by a restart after", MeanTimeOf(&Qos::revealedByRestart)},
         {"mistakes_per_pair_hour",
          "mistakes per pair-hour",
-         [](const Trial& t) { return Ratio(t.GetMistakes(), t.pairSeconds / 3600); }},
-        {"mistake_duration_s",
-         "mistake T_M",
-         [](const Trial& t) {
-             return MeanSeconds(t.local.mistakeDuration, t.remote.mistakeDuration);
-         }},
+         [](Trials trials) { return EstimateMistakeRate(trials).Times(3600); }},
+        {"mistake_duration_s", "mistake T_M", MeanTimeOf(&Qos::mistakeDuration)},
         {"mistake_recurrence_s",
          "recurrence T_MR",
-         [](const Trial& t) { return Ratio(t.GetMistakes(), t.pairSeconds); },
-         true},
-        {"query_accuracy",
-         "query accuracy",
-         [](const Trial& t) {
-             return Ratio(t.pairSeconds -
-                              SumSeconds(t.local.mistakeDuration, t.remote.mistakeDuration),
-                          t.pairSeconds);
-         }},
+         [](Trials trials) { return EstimateMistakeRate(trials).Invert(); }},
+        {"query_accuracy", "query accuracy", MeanOf(ReadQueryAccuracy, 1)},
+        {"self_halt_time_lost_s", "uptime lost to self-halts", MeanOf([](const Trial& t) {
+             return t.haltCost.secondsLost;
+         })},
         {"dedicated_bytes_per_second", "bytes/s, dedicated", ByteRateOf(0)},
         {"lan_bytes_per_second", "bytes/s, lan", ByteRateOf(1)},
         {"wan_bytes_per_second", "bytes/s, wan", ByteRateOf(2)},
-        {"bytes_per_second", "bytes/s, all", [](const Trial& t) { return t.GetByteRate(); }},
-        {"consensus_s", "consensus", [](const Trial& t) {
-             return t.consensus.value_or(NEVER) != NEVER
-                        ? Sample(1.0 * t.consensus.value_or(NEVER) / SECOND)
-                        : Sample();
-         }}};
+        {"bytes_per_second", "bytes/s, all", MeanOf(&Trial::GetByteRate)},
+        {"consensus_s", "consensus", MeanOf(ReadConsensus)}};
     return metrics;
 }
 
-SeedMean
-Measure(const SweepPoint& point, const Metric& metric)
+/** The sum of a count over the seeds. */
+uint64_t
+Total(const SweepPoint& point, uint64_t (*count)(const Trial&))
 {
-    std::vector<double> samples;
-    for (const Trial& trial : point.trials)
-    {
-        if (const Sample sample = metric.read(trial))
-        {
-            samples.push_back(*sample);
-        }
-    }
-    const SeedMean estimate = SeedMean::Of(samples);
-    if (!metric.inverse)
-    {
-        return estimate;
-    }
-    const double rate = estimate.mean.value_or(0);
-    return {Ratio(1, rate), estimate.margin ? Ratio(*estimate.margin, rate * rate) : Sample()};
+    return std::accumulate(point.trials.begin(),
+                           point.trials.end(),
+                           uint64_t{0},
+                           [=](uint64_t sum, const Trial& trial) { return sum + count(trial); });
+}
+
+uint64_t
+CountRevealed(const SweepPoint& point)
+{
+    return Total(point, [](const Trial& t) -> uint64_t {
+        return t.local.revealedByRestart.count + t.remote.revealedByRestart.count;
+    });
 }
 
 const Metric&
@@ -133,14 +161,28 @@ Show(const SweepPoint& point, const Metric& metric)
     const auto number = [&](double value) {
         if (metric.column.substr(metric.column.size() - 2) == "_s")
         {
-            return FormatTime(Scale(SECOND, value));
+            return FormatSeconds(value);
         }
         return value >= 1000
                    ? Concat(std::llround(value))
                    : Concat(std::setprecision(metric.column == "query_accuracy" ? 7 : 3), value);
     };
-    const auto [mean, margin] = Measure(point, metric);
-    return !mean ? "-" : number(*mean) + (margin && *margin > 0 ? " +- " + number(*margin) : "");
+    const Interval interval = metric.estimate(point.trials);
+    const auto& [estimate, low, high] = interval;
+    if (!estimate)
+    {
+        return low ? "over " + number(*low) : "-";
+    }
+    if (const Sample margin = interval.GetMargin())
+    {
+        return number(*estimate) + " +- " + number(*margin);
+    }
+    if (!low || !high)
+    {
+        return number(*estimate);
+    }
+    return number(*estimate) + (*estimate == 0 ? " (under " : " (" + number(*low) + " to ") +
+           number(*high) + ")";
 }
 
 int64_t
@@ -155,7 +197,7 @@ CountUndecided(const SweepPoint& point)
 std::vector<Fact>
 Describe(const SweepPoint& point)
 {
-    const auto value = [](Sample sample) { return sample ? Fact::Value(*sample) : Fact::Value(); };
+    const auto value = Fact::Maybe;
     std::vector<Fact> row{
         {"detector", point.detector},
         {"setting", point.setting},
@@ -165,12 +207,16 @@ Describe(const SweepPoint& point)
         {"seeds", static_cast<int64_t>(point.trials.size())},
         {"mistakes", static_cast<int64_t>(point.GetMistakes())},
         {"undetected", static_cast<int64_t>(point.GetUndetected())},
-        {"consensus_undecided", CountUndecided(point)}};
+        {"consensus_undecided", CountUndecided(point)},
+        {"revealed_by_restart", static_cast<int64_t>(CountRevealed(point))},
+        {"self_halts", static_cast<int64_t>(point.GetSelfHalts())}};
     for (const Metric& metric : GetMetrics())
     {
-        const SeedMean estimate = Measure(point, metric);
-        row.push_back({metric.column, value(estimate.mean)});
-        row.push_back({metric.column + "_ci95", value(estimate.margin)});
+        const Interval interval = metric.estimate(point.trials);
+        row.push_back({metric.column, value(interval.estimate)});
+        row.push_back({metric.column + "_ci95", value(interval.GetMargin())});
+        row.push_back({metric.column + "_low", value(interval.low)});
+        row.push_back({metric.column + "_high", value(interval.high)});
     }
     return row;
 }
@@ -188,6 +234,16 @@ PrintBest(std::ostream& out, const SweepPoint& point)
             PrintRow(out << "  ", metric.label, {cell});
         }
     }
+    if (point.GetSelfHalts() > 0)
+    {
+        out << "  It halted " << CountOf(point.GetSelfHalts(), "healthy host", "healthy hosts")
+            << " in " << CountOf(point.trials.size(), "run", "runs") << ".\n";
+    }
+    if (CountRevealed(point) > 0)
+    {
+        out << "  T_D leaves out " << CountOf(CountRevealed(point), "report", "reports")
+            << " of a crash that only the host's restart revealed.\n";
+    }
     if (point.GetUndetected() > 0)
     {
         out << "  T_D is too low: it leaves out "
@@ -202,10 +258,10 @@ PrintBest(std::ostream& out, const SweepPoint& point)
 }
 
 void
-PrintSweepRow(std::ostream& out, const std::string& label, const std::array<std::string, 5>& cells)
+PrintSweepRow(std::ostream& out, const std::string& label, const std::array<std::string, 6>& cells)
 {
     out << std::left << std::setw(40) << label << std::right << ' ' << std::setw(22) << cells[0]
-        << ' ' << std::setw(22) << cells[1];
+        << ' ' << std::setw(26) << cells[1];
     std::for_each(cells.begin() + 2, cells.end(), [&](const auto& cell) {
         out << ' ' << std::setw(10) << cell;
     });
@@ -214,29 +270,11 @@ PrintSweepRow(std::ostream& out, const std::string& label, const std::array<std:
 
 } // namespace
 
-SeedMean
-SeedMean::Of(const std::vector<double>& samples)
-{
-    const double count = samples.size();
-    if (count < 2)
-    {
-        return {samples.empty() ? Sample() : Sample(samples[0]), std::nullopt};
-    }
-    const double mean = std::accumulate(samples.begin(), samples.end(), 0.0) / count;
-    double squares = 0;
-    for (const double sample : samples)
-    {
-        squares += (sample - mean) * (sample - mean);
-    }
-    return {mean,
-            quantile(boost::math::students_t(count - 1), 0.975) *
-                std::sqrt(squares / (count - 1) / count)};
-}
-
-uint64_t
+EventCount
 Trial::GetMistakes() const
 {
-    return local.mistakeDuration.count + remote.mistakeDuration.count;
+    return {local.mistakeRecurrence.count + remote.mistakeRecurrence.count,
+            local.mistakeRecurrence.secondsAtRisk + remote.mistakeRecurrence.secondsAtRisk};
 }
 
 double
@@ -253,26 +291,25 @@ Trial::GetByteRate() const
 uint64_t
 SweepPoint::GetMistakes() const
 {
-    return std::accumulate(
-        trials.begin(),
-        trials.end(),
-        uint64_t{0},
-        [](uint64_t sum, const Trial& trial) { return sum + trial.GetMistakes(); });
+    return Total(*this, [](const Trial& trial) { return trial.GetMistakes().events; });
 }
 
 uint64_t
 SweepPoint::GetUndetected() const
 {
-    return std::accumulate(trials.begin(),
-                           trials.end(),
-                           uint64_t{0},
-                           [](uint64_t sum, const Trial& trial) { return sum + trial.undetected; });
+    return Total(*this, [](const Trial& trial) { return trial.undetected; });
 }
 
-SeedMean
+uint64_t
+SweepPoint::GetSelfHalts() const
+{
+    return Total(*this, [](const Trial& trial) { return trial.haltCost.count; });
+}
+
+Interval
 SweepPoint::GetDetectionTime() const
 {
-    return Measure(*this, FindMetric("detection_s"));
+    return FindMetric("detection_s").estimate(trials);
 }
 
 std::string
@@ -321,9 +358,9 @@ std::ostream&
 operator<<(std::ostream& out, const ComparisonResult& result)
 {
     out << result.DescribeInterruption() << result.scenario
-        << "\nMeans over the seeds, +- their 95% confidence intervals. The best setting (*) is the "
-           "quickest\nof those with the fewest mistakes. Bytes on the dedicated channel need a "
-           "second network.\n";
+        << "\nEstimates over the seeds, with 95% confidence intervals. The best setting (*) is the "
+           "quickest\nof those with the fewest mistakes and self-halts. Bytes on the dedicated "
+           "channel need a second network.\n";
     for (const SweepPoint& point : result.points)
     {
         if (point.best)
@@ -333,7 +370,12 @@ operator<<(std::ostream& out, const ComparisonResult& result)
     }
     PrintSweepRow(out << '\n',
                   "",
-                  {"detection T_D", "mistakes per pair-hour", "mistakes", "undetected", "bytes/s"});
+                  {"detection T_D",
+                   "mistakes per pair-hour",
+                   "mistakes",
+                   "self-halts",
+                   "undetected",
+                   "bytes/s"});
     for (const SweepPoint& point : result.points)
     {
         const Metric& bytes = FindMetric("bytes_per_second");
@@ -342,8 +384,9 @@ operator<<(std::ostream& out, const ComparisonResult& result)
                       {Show(point, FindMetric("detection_s")),
                        Show(point, FindMetric("mistakes_per_pair_hour")),
                        Concat(point.GetMistakes()),
+                       Concat(point.GetSelfHalts()),
                        Concat(point.GetUndetected()),
-                       Concat(std::llround(Measure(point, bytes).mean.value_or(0)))});
+                       Concat(std::llround(bytes.estimate(point.trials).estimate.value_or(0)))});
     }
     for (const Property& property : result.properties)
     {

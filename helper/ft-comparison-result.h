@@ -10,27 +10,19 @@
 namespace ns3::ft
 {
 
-/** A mean over seeds, with its 95% confidence interval by Student's t. */
-struct SeedMean
-{
-    std::optional<double> mean;
-    std::optional<double> margin; //!< half the interval's width; it takes two samples
-
-    static SeedMean Of(const std::vector<double>& samples);
-};
-
 /** What one run of one detector measured. */
 struct Trial
 {
     Qos local;
     Qos remote;
     uint64_t undetected = 0; //!< pairs of a crash and a live observer that has not reported it
-    double pairSeconds = 0;  //!< see RunRecording::GetPairSeconds
+    HaltCost haltCost{};
     Nanos duration{};
     std::vector<Traffic> traffic{};
     std::optional<Nanos> consensus{}; //!< NEVER if it was tried and did not end
 
-    uint64_t GetMistakes() const;
+    /** The mistakes, and the time at risk. */
+    EventCount GetMistakes() const;
     /** Bytes in each second on all networks together. */
     double GetByteRate() const;
 };
@@ -42,13 +34,15 @@ struct SweepPoint
     std::string setting; //!< such as "Timeout=2s"
     Nanos period{};      //!< 0 unless it is a rival
     std::vector<Trial> trials{};
-    /** It has the fewest mistakes, then the fewest undetected crashes, then the shortest T_D. */
+    /** It has the fewest mistakes and self-halts, then undetected crashes, then the shortest T_D.
+     */
     bool best = false;
 
     uint64_t GetMistakes() const;
     uint64_t GetUndetected() const;
+    uint64_t GetSelfHalts() const;
     /** T_D in seconds. */
-    SeedMean GetDetectionTime() const;
+    Interval GetDetectionTime() const;
 };
 
 /** The outcome of a Comparison. Its properties are the promised ones that failed in any run. */

@@ -2,8 +2,8 @@
 
 #include "ft-comparison.h"
 
-#include "ns3/boolean.h"
 #include "ns3/ft-attended-run.h"
+#include "ns3/ft-consensus-helper.h"
 #include "ns3/ft-error.h"
 #include "ns3/ft-rival-names.h"
 #include "ns3/ft-text.h"
@@ -101,9 +101,9 @@ class Comparison::Sweep
 
         const auto rank = [](const auto& tried) {
             const SweepPoint& point = tried.second.second;
-            return std::tuple(point.GetMistakes(),
+            return std::tuple(point.GetMistakes() + point.GetSelfHalts(),
                               point.GetUndetected(),
-                              point.GetDetectionTime().mean);
+                              point.GetDetectionTime().estimate.value_or(INFINITY));
         };
         auto& [contender, best] =
             std::min_element(m_tried.begin(), m_tried.end(), [&](const auto& x, const auto& y) {
@@ -263,7 +263,9 @@ Comparison::Comparison(Flags& flags)
     flags.AddSwitch("equalBytes",
                     "set each rival's period so that it sends what the hierarchical detector does",
                     m_equalBytes);
-    flags.AddSwitch("broadcast", "heartbeat rivals send one datagram to each domain", m_broadcast);
+    flags.AddAttribute("broadcast",
+                       "heartbeat rivals send one datagram to each domain",
+                       "ns3::ft::HeartbeatRival::Broadcast");
     flags.AddSwitch("noConsensus", "do not time consensus on top of each detector", m_noConsensus);
 }
 
@@ -294,6 +296,59 @@ Comparison::ParseEntrant(const std::string& text)
     return entrant;
 }
 
+Settings
+Comparison::Settle(TrialRunner& runner) const
+{
+    std::vector<Entrant> entrants = m_entrants;
+    entrants.resize(entrants.size() + (m_equalBytes ? 1 : 0), {"hierarchical"});
+    AttributesInForce all;
+    bool budgeted = false;
+    for (const auto& [name, attribute, values] : entrants)
+    {
+        Simulator::Destroy();
+        const Ptr<Federation> federation =
+            runner.Build({name, values.empty() ? Settings() : Settings{{attribute, values[0]}}}, 0);
+        if (!m_noConsensus)
+        {
+            ConsensusHelper().Install(federation);
+        }
+        AttributesInForce inForce = federation->GetAttributesInForce();
+        const Knob* knob = FindKnob(name, attribute);
+        if (const std::string swept = knob != nullptr ? knob->attribute : attribute; !swept.empty())
+        {
+            const std::string fullName = ResolveAttribute(
+                federation->GetDetector(0)->GetInstanceTypeId().GetName() + "::" + swept);
+            if (const auto idle = inForce.unused.find(fullName); idle != inForce.unused.end())
+            {
+                Refuse("--detectors: ",
+                       name,
+                       '@',
+                       swept,
+                       " would have no effect: ",
+                       idle->second.reason);
+            }
+            inForce.Drop(
+                fullName,
+                {"ft-compare sweeps it; write " + name + '@' + swept + "=VALUE in --detectors"});
+        }
+        if (m_equalBytes && attribute != "Period" &&
+            DynamicCast<RivalDetector>(federation->GetDetector(0)))
+        {
+            budgeted = true;
+            inForce.Drop("ns3::ft::RivalDetector::Period", {"--equalBytes sets the period"});
+        }
+        all.Merge(inForce);
+    }
+    if (m_equalBytes && !budgeted)
+    {
+        Refuse("--equalBytes would have no effect: there is no rival whose period it could set");
+    }
+    const Choices choices = m_flags.GetChoices();
+    choices.Check(all);
+    Simulator::Destroy();
+    return choices.Record(all);
+}
+
 ComparisonResult
 Comparison::Run()
 {
@@ -313,15 +368,10 @@ Comparison::Run()
     {
         At("--out", [&] { folder.emplace(path, ResultFolder::Names{"compare.csv"}); });
     }
-    if (m_broadcast)
-    {
-        SetDefaultChecked("ns3::ft::HeartbeatRival::Broadcast", BooleanValue(true));
-    }
-    ShareTimingWithRivals();
 
-    const bool hasFaults =
-        !result.settings["--faults"].empty() || !result.settings["--mttf"].empty();
+    const bool hasFaults = m_flags.IsGiven("faults") || CreateObject<Churn>()->IsEnabled();
     TrialRunner runner(m_scenario, m_crashes.value_or(hasFaults ? 0 : 4), result);
+    result.settings = Settle(runner);
     try
     {
         Sweep::Budget budget;

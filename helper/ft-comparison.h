@@ -30,6 +30,8 @@ class Comparison
     class Sweep;
 
     static Entrant ParseEntrant(const std::string& text);
+    /** The settings in force for some entrant. It refuses a flag that none of them heeds. */
+    Settings Settle(TrialRunner& runner) const;
 
     Flags& m_flags;
     Scenario m_scenario;
@@ -37,7 +39,6 @@ class Comparison
     uint32_t m_seeds = 0;
     std::optional<uint32_t> m_crashes;
     bool m_equalBytes = false;
-    bool m_broadcast = false;
     bool m_noConsensus = false;
 };
 

@@ -74,6 +74,8 @@ ConsensusHelper::InstallOn(Ptr<Federation> federation, HostRange hosts, bool loc
         applications.back()->Configure(algorithm, detectorOf(host), hosts);
         federation->GetNetwork()->GetHosts().Get(host)->AddApplication(applications.back());
     }
+    federation->NoteAttributes(*algorithm);
+    federation->NoteAttributes(*applications[0]);
     const auto group = Create<ConsensusGroup>(federation, hosts, applications, algorithm);
     // This also keeps the group alive for as long as the simulation.
     federation->AddReporter(

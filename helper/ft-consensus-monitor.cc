@@ -458,8 +458,6 @@ ConsensusMonitor::AddTo(Report& report, uint64_t planned) const
         property.name += suffix;
         report.properties.push_back(property);
     }
-    AddAttributes(report.settings, *m_algorithm);
-    AddAttributes(report.settings, *m_applications[0]);
     AddMetrics(report, suffix);
     if (!another && m_federation->IsWriting())
     {

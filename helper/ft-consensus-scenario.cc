@@ -2,7 +2,6 @@
 
 #include "ft-consensus-scenario.h"
 
-#include "ns3/boolean.h"
 #include "ns3/ft-error.h"
 #include "ns3/ft-link-delays.h"
 #include "ns3/ft-mistake-script.h"
@@ -35,10 +34,13 @@ ConsensusScenario::AddAlgorithmFlags()
                 [this](const std::string& text) {
                     m_helper.SetAlgorithm("CrashesBorne", StringValue(text));
                 });
-    m_flags.AddSwitch("adaptive", "order the coordinators by measured round trips", m_adaptive);
-    m_flags.AddSwitch("allowWeakDetector",
-                      "run rotating or quorum on a detector that is not perfect",
-                      m_allowWeakDetector);
+    m_flags.Overrides("ns3::ft::QuorumConsensus::CrashesBorne");
+    m_flags.AddAttribute("adaptive",
+                         "order the coordinators by measured round trips",
+                         "ns3::ft::ConsensusApplication::Adaptive");
+    m_flags.AddAttribute("allowWeakDetector",
+                         "run rotating or quorum on a detector that is not perfect",
+                         "ns3::ft::ConsensusApplication::AllowWeakDetector");
     m_flags.Add("domain",
                 "only this domain's hosts take part, on their local detector",
                 "",
@@ -132,17 +134,8 @@ ConsensusScenario::Install(Ptr<Federation> federation) const
     {
         At("--mistakes", [&] { ScriptMistakes(*federation, m_mistakes); });
     }
-    ConsensusHelper helper = m_helper;
-    for (const auto& [name, given] :
-         {std::pair("Adaptive", m_adaptive), std::pair("AllowWeakDetector", m_allowWeakDetector)})
-    {
-        if (given)
-        {
-            helper.Set(name, BooleanValue(true));
-        }
-    }
     const auto group = At(m_flags.Describe(m_domain ? "domain" : "algorithm"), [&] {
-        return m_domain ? helper.Install(federation, *m_domain) : helper.Install(federation);
+        return m_domain ? m_helper.Install(federation, *m_domain) : m_helper.Install(federation);
     });
     for (const Slowdown& host : m_slowHosts)
     {

@@ -36,8 +36,6 @@ class ConsensusScenario
     Flags& m_flags;
     ConsensusHelper m_helper;
     Workload m_workload;
-    bool m_adaptive = false;
-    bool m_allowWeakDetector = false;
     std::optional<uint32_t> m_domain;
     std::vector<Slowdown> m_slowHosts;
     std::vector<Slowdown> m_slowLinks;

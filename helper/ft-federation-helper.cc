@@ -121,6 +121,7 @@ FederationHelper::Install(Ptr<FederatedNetwork> network) const
         });
     }
     federation->GetDetector(0)->CheckSettings();
+    federation->DrawPhases();
     federation->StartMonitors();
     federation->m_churn = m_churn.Create<Churn>();
     federation->m_churn->Install(federation->m_targets.hosts);

@@ -2,13 +2,18 @@
 
 #include "ft-federation.h"
 
+#include "ns3/boolean.h"
 #include "ns3/double.h"
 #include "ns3/ft-attended-run.h"
 #include "ns3/ft-error.h"
+#include "ns3/ft-federation-module.h"
 #include "ns3/ft-result-tables.h"
 #include "ns3/ft-static-arp.h"
+#include "ns3/ft-tdma-device.h"
+#include "ns3/ft-unused-attributes.h"
 #include "ns3/pointer.h"
 
+#include <iomanip>
 #include <numeric>
 
 namespace ns3::ft
@@ -42,6 +47,13 @@ ListProperties(const DetectorFindings& found, DetectorClass promise, bool hierar
     }
     properties[0].promised = promise == DetectorClass::PERFECT;
     return properties;
+}
+
+/** Whether the detector's watchdog took down a host that would otherwise have gone on. */
+bool
+IsSelfHalt(CrashCause cause)
+{
+    return cause != CrashCause::INJECTED && cause != CrashCause::LEFT;
 }
 
 /** The domains along a walk of the WAN that takes the shortest link first. */
@@ -95,6 +107,12 @@ Federation::GetTypeId()
                           PointerValue(),
                           MakePointerAccessor(&Federation::m_drift),
                           MakePointerChecker<RandomVariableStream>())
+            .AddAttribute("RandomPhases",
+                          "Whether the seed draws when in their periods each domain's heartbeats "
+                          "and probes fall. If not, the periods begin at time 0.",
+                          BooleanValue(true),
+                          MakeBooleanAccessor(&Federation::m_randomPhases),
+                          MakeBooleanChecker())
             .AddAttribute("Horizon",
                           "How long a crash may go unreported before it counts as missed, for a "
                           "detector or a network of your own.",
@@ -123,6 +141,7 @@ Federation::InstallHosts(Ptr<FederatedNetwork> network, double maxDrift)
     Simulator::ScheduleDestroy(&Object::Dispose, Ptr<Object>(this));
     if (!m_drift)
     {
+        m_maxDrift = maxDrift;
         m_drift = CreateObject<UniformRandomVariable>();
         m_drift->SetAttribute("Min", DoubleValue(-maxDrift));
         m_drift->SetAttribute("Max", DoubleValue(maxDrift));
@@ -150,19 +169,32 @@ Federation::InstallHosts(Ptr<FederatedNetwork> network, double maxDrift)
 }
 
 void
+Federation::DrawPhases()
+{
+    for (DomainId domain; m_hierarchy && m_randomPhases && domain < m_roster->GetDomainCount();
+         ++domain)
+    {
+        const double heartbeats = m_phases->GetValue(0, 1);
+        const double probes = m_phases->GetValue(0, 1);
+        for (const HostId host : m_roster->GetHosts(domain))
+        {
+            GetDomainDetector(host)->SetPhase(heartbeats);
+            DynamicCast<FederationModule>(m_detectors[host])->SetProbePhase(probes);
+        }
+    }
+}
+
+void
 Federation::StartMonitors()
 {
     m_truth.emplace(m_targets.hosts.size());
     m_checker.emplace(*m_roster, *m_truth);
-    if (m_detectors[0]->GetClass() == DetectorClass::UNRELIABLE)
-    {
-        m_checker->CountSilenceAsMistake();
-    }
     m_traffic.emplace(*m_network);
     const auto onCrash = m_journal.Route(this, &Federation::OnCrash);
     const auto onRecover = m_journal.Route(this, &Federation::OnRecover);
     const auto onSuspect = m_journal.Route(this, &Federation::OnSuspect);
     const auto onTrust = m_journal.Route(this, &Federation::OnTrust);
+    const bool fallible = m_detectors[0]->GetClass() == DetectorClass::UNRELIABLE;
     m_radios.emplace(*m_network, *m_roster, m_journal);
     for (DomainId domain; m_hierarchy && domain < m_roster->GetDomainCount(); ++domain)
     {
@@ -176,7 +208,18 @@ Federation::StartMonitors()
         {
             m_targets.hosts[host]->TraceConnectWithoutContext("Crash", onCrash);
             m_targets.hosts[host]->TraceConnectWithoutContext("Recover", onRecover);
-            m_detectors[host]->TraceConnectWithoutContext("Suspect", onSuspect);
+            m_detectors[host]->TraceConnectWithoutContext(
+                "Suspect",
+                ToCallback<Callback<void, HostId, HostId, Incarnation>>(
+                    [onSuspect, fallible, detector = PeekPointer(m_detectors[host])](
+                        HostId observer,
+                        HostId subject,
+                        Incarnation incarnation) {
+                        onSuspect(observer,
+                                  subject,
+                                  incarnation,
+                                  fallible && !detector->IsActingOnNews());
+                    }));
             m_detectors[host]->TraceConnectWithoutContext("Trust", onTrust);
         }
     }
@@ -190,6 +233,10 @@ Federation::OnCrash(Nanos now, HostId host, Incarnation incarnation, CrashCause 
     if (cause != CrashCause::INJECTED)
     {
         m_selfHalts[{host, incarnation}] = cause;
+    }
+    if (IsSelfHalt(cause))
+    {
+        m_checker->OnSelfHalt(host, incarnation);
     }
     if (m_log)
     {
@@ -208,10 +255,18 @@ Federation::OnRecover(Nanos now, HostId host, Incarnation incarnation)
 }
 
 void
-Federation::OnSuspect(Nanos now, HostId observer, HostId subject, Incarnation incarnation)
+Federation::OnSuspect(Nanos now,
+                      HostId observer,
+                      HostId subject,
+                      Incarnation incarnation,
+                      bool onSilence)
 {
-    m_checker->OnSuspect(observer, subject, incarnation, now);
-    if (m_log)
+    m_checker->OnSuspect(observer, subject, incarnation, now, onSilence);
+    if (m_log && !onSilence && m_truth->IsOldNews(observer, subject, incarnation))
+    {
+        m_log->WriteSuspicionIfItLasts(now, observer, subject);
+    }
+    else if (m_log)
     {
         m_log->Write(now, observer, "suspect", subject);
     }
@@ -223,7 +278,7 @@ Federation::OnTrust(Nanos now, HostId observer, HostId subject, Incarnation inca
     m_checker->OnTrust(observer, subject, incarnation, now);
     if (m_log)
     {
-        m_log->Write(now, observer, "trust", subject);
+        m_log->WriteTrust(now, observer, subject);
     }
 }
 
@@ -275,6 +330,51 @@ Federation::Note(const Settings& settings)
     }
 }
 
+void
+Federation::NoteAttributes(const Object& object)
+{
+    AddAttributes(m_otherAttributes, object);
+}
+
+void
+Federation::SetChoices(Choices choices)
+{
+    m_choices = std::move(choices);
+}
+
+AttributesInForce
+Federation::GetAttributesInForce() const
+{
+    AttributesInForce inForce{m_otherAttributes, {}};
+    const auto& devices = m_targets.detectorDevices;
+    const auto radio = std::find_if(devices.begin(), devices.end(), [](const auto& device) {
+        return device && device->template GetObject<TdmaDevice>();
+    });
+    AddAttributes(inForce.values, *this);
+    for (const auto& part : std::initializer_list<Ptr<Object>>{
+             m_network,
+             m_network->GetWan(),
+             m_network->GetCrossTraffic(),
+             m_churn,
+             m_detectors[0],
+             GetDomainDetector(0),
+             radio != devices.end() ? (*radio)->GetObject<TdmaDevice>() : nullptr})
+    {
+        if (part)
+        {
+            AddAttributes(inForce.values, *part);
+        }
+    }
+    // Whatever the detector, this bound gives the clocks their drift.
+    if (const std::string bound = "ns3::ft::DomainDetector::MaxDrift"; m_maxDrift)
+    {
+        inForce.values.erase("ns3::ft::Federation::Drift");
+        inForce.values[bound] = ShowValueOf(bound, Concat(std::setprecision(17), *m_maxDrift));
+    }
+    DropUnusedAttributes(inForce, *m_network, *m_detectors[0]);
+    return inForce;
+}
+
 int64_t
 Federation::AssignStreams(int64_t stream)
 {
@@ -282,6 +382,8 @@ Federation::AssignStreams(int64_t stream)
     m_drift->SetStream(next++);
     next += m_churn->AssignStreams(next);
     next += m_network->AssignStreams(next);
+    m_phases->SetStream(next++);
+    DrawPhases();
     // These come last, so that the scenario draws the same numbers whatever the detector.
     for (const auto& detector : m_detectors)
     {
@@ -302,6 +404,10 @@ Federation::Run(const Time& duration)
     if (duration.IsStrictlyNegative() || ToNanos(duration) > LONGEST_TIME)
     {
         Refuse("the duration must be from 0 to 20 years");
+    }
+    if (m_choices && TrueNow() == Nanos(0))
+    {
+        m_choices->Check(GetAttributesInForce());
     }
     m_complete = RunInSlices(duration, [this] { m_journal.Merge(); });
     return Finish();
@@ -345,20 +451,27 @@ Federation::DescribeScenario(Report& report) const
     report.faultsPastTheEnd = std::count_if(m_faultTimes.begin(),
                                             m_faultTimes.end(),
                                             [&](Nanos time) { return time > report.duration; });
-    report.settings = m_notes;
-    AddAttributes(report.settings, *this);
-    for (const auto& part : std::initializer_list<Ptr<Object>>{m_network,
-                                                               m_network->GetWan(),
-                                                               m_network->GetCrossTraffic(),
-                                                               m_churn,
-                                                               m_detectors[0],
-                                                               GetDomainDetector(0)})
+    const AttributesInForce inForce = GetAttributesInForce();
+    report.settings = m_choices ? m_choices->Record(inForce) : inForce.values;
+    report.settings.insert(m_notes.begin(), m_notes.end());
+}
+
+HaltCost
+Federation::GetHaltCost(Nanos now) const
+{
+    HaltCost cost;
+    for (const auto& [life, cause] : m_selfHalts)
     {
-        if (part)
+        const auto [host, incarnation] = life;
+        const std::vector<Nanos>& recoveries = m_truth->GetRecoveries(host);
+        const Nanos end = incarnation < recoveries.size() ? recoveries[incarnation] : now;
+        if (IsSelfHalt(cause))
         {
-            AddAttributes(report.settings, *part);
+            ++cost.count;
+            cost.secondsLost += ToTime(end - m_truth->GetCrashes(host)[incarnation]).GetSeconds();
         }
     }
+    return cost;
 }
 
 Report
@@ -384,6 +497,7 @@ Federation::GetReport() const
     report.remote = found.remote;
     report.crashes = std::move(found.crashes);
     report.selfHalts = m_selfHalts;
+    report.haltCost = GetHaltCost(report.duration);
     report.traffic = m_traffic->GetTraffic();
     m_radios->AddTo(report);
     for (const auto& reporter : m_reporters)

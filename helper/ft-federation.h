@@ -3,6 +3,7 @@
 #ifndef FT_FEDERATION_H
 #define FT_FEDERATION_H
 
+#include "ns3/ft-choices.h"
 #include "ns3/ft-churn.h"
 #include "ns3/ft-event-log.h"
 #include "ns3/ft-fault-injector.h"
@@ -37,7 +38,13 @@ class Federation : public Object
     void WriteTo(const std::string& folder, bool pcap = false);
     /** Adds to the settings that the summary lists. */
     void Note(const Settings& settings);
-    /** Fixes the random streams of clocks, churn, network and detectors; gives their number. */
+    /** Adds the present attributes of a protocol on top to those in force. */
+    void NoteAttributes(const Object& object);
+    /** Has Run refuse a choice that takes no effect, and the summary list those in force. */
+    void SetChoices(Choices choices);
+    AttributesInForce GetAttributesInForce() const;
+    /** Fixes the random streams of clocks, churn, network, phases and detectors; gives their
+     * number. */
     int64_t AssignStreams(int64_t stream);
 
     /** Runs the simulator for a time, then finishes. */
@@ -77,12 +84,18 @@ class Federation : public Object
     friend class FederationHelper;
 
     void InstallHosts(Ptr<FederatedNetwork> network, double maxDrift);
+    void DrawPhases();
     void StartMonitors();
     void OnCrash(Nanos now, HostId host, Incarnation incarnation, CrashCause cause);
     void OnRecover(Nanos now, HostId host, Incarnation incarnation);
-    void OnSuspect(Nanos now, HostId observer, HostId subject, Incarnation incarnation);
+    void OnSuspect(Nanos now,
+                   HostId observer,
+                   HostId subject,
+                   Incarnation incarnation,
+                   bool onSilence);
     void OnTrust(Nanos now, HostId observer, HostId subject, Incarnation incarnation);
     void DescribeScenario(Report& report) const;
+    HaltCost GetHaltCost(Nanos now) const;
 
     Ptr<FederatedNetwork> m_network;
     std::shared_ptr<Roster> m_roster;
@@ -103,10 +116,15 @@ class Federation : public Object
     std::optional<EventLog> m_log;
     bool m_writes = false;
     Settings m_notes;
+    Settings m_otherAttributes;
+    std::optional<Choices> m_choices;
     bool m_complete = true;
     std::vector<std::function<void(Report&)>> m_reporters;
 
     Ptr<RandomVariableStream> m_drift;
+    std::optional<double> m_maxDrift; //!< if the drift comes from it, and not from the attribute
+    Ptr<UniformRandomVariable> m_phases = CreateObject<UniformRandomVariable>();
+    bool m_randomPhases = true;
     Time m_horizon;
 };
 

@@ -17,6 +17,7 @@
 #include "ns3/string.h"
 
 #include <algorithm>
+#include <iomanip>
 #include <iostream>
 
 namespace ns3::ft
@@ -25,14 +26,18 @@ namespace ns3::ft
 namespace
 {
 
-TypeId::AttributeInformation
-FindAttribute(const std::string& fullName)
+bool
+IsValid(const std::string& attribute, const StringValue& value)
 {
-    const std::size_t split = fullName.rfind("::");
-    TypeId::AttributeInformation attribute;
-    TypeId::LookupByName(fullName.substr(0, split))
-        .LookupAttributeByName(fullName.substr(split + 2), &attribute);
-    return attribute;
+    try
+    {
+        ShowValueOf(attribute, value.Get());
+        return true;
+    }
+    catch (const InputError&)
+    {
+        return false;
+    }
 }
 
 void
@@ -105,7 +110,13 @@ Flags::Add(const std::string& name,
 void
 Flags::Overrides(const std::string& attribute)
 {
-    m_flags.back().overrides = attribute;
+    m_flags.back().attributes = {attribute};
+}
+
+void
+Flags::Replaces(const std::string& flag)
+{
+    m_flags.back().replaces = flag;
 }
 
 void
@@ -123,39 +134,44 @@ Flags::AddSwitch(const std::string& name, const std::string& help, bool& value)
 }
 
 void
-Flags::AddAttribute(const std::string& name, const std::string& help, const std::string& attribute)
+Flags::AddAttribute(const std::string& name,
+                    const std::string& help,
+                    const std::string& attribute,
+                    Translator translate)
 {
-    Add(name, help, ShowDefault(FindAttribute(attribute)), [attribute](const std::string& text) {
-        if (text.back() == '%')
-        {
-            SetDefaultChecked(attribute, DoubleValue(ParseShare(text)));
-        }
-        else
-        {
-            SetDefaultChecked(attribute, StringValue(text));
-        }
-    });
-    m_flags.back().attribute = attribute;
+    const TypeId::AttributeInformation known = FindAttribute(attribute);
+    Add(name, help, ShowDefault(known), {});
     Overrides(attribute);
-    m_flags.back().isSwitch = dynamic_cast<const BooleanValue*>(
-                                  PeekPointer(FindAttribute(attribute).initialValue)) != nullptr;
+    Flag& flag = m_flags.back();
+    flag.isSwitch = dynamic_cast<const BooleanValue*>(PeekPointer(known.initialValue)) != nullptr;
+    flag.translate = translate ? std::move(translate) : [](const std::string& text) {
+        return text.back() == '%' ? Concat(std::setprecision(17), ParseShare(text)) : text;
+    };
+}
+
+void
+Flags::AlsoSets(const std::string& attribute)
+{
+    m_flags.back().attributes.push_back(attribute);
 }
 
 void
 Flags::PassToNs3(const std::string& name, const std::string& text, const std::string& argument)
 {
     const AbortGuard guard(argument);
-    m_others["--" + name] = text;
     const bool global = std::any_of(GlobalValue::Begin(),
                                     GlobalValue::End(),
                                     [&](const auto* value) { return value->GetName() == name; });
     if (name.find("::") != std::string::npos)
     {
         SetDefaultChecked(name, StringValue(text));
+        const std::string attribute = ResolveAttribute(name);
+        m_others[attribute] = {"--" + name, text, true, {attribute}, ShowValueOf(name, text)};
     }
     else if (global)
     {
         SetGlobal(name, text);
+        m_others[name] = {"--" + name, text, true};
     }
     else if (name.rfind("Print", 0) == 0 || name == "help" || name == "version")
     {
@@ -202,29 +218,77 @@ Flags::Parse(const std::vector<std::string>& arguments)
             flag->given = true;
         });
     }
-    for (const Flag& flag : m_flags)
+    for (Flag& flag : m_flags)
     {
-        const auto twin = m_others.find("--" + flag.overrides);
-        if (flag.given && twin != m_others.end() && twin->second != flag.text)
+        Apply(flag);
+    }
+}
+
+std::string
+Flags::GetValue(const Flag& flag)
+{
+    return flag.translate ? ShowValueOf(flag.attributes.at(0), flag.translate(flag.text)) : "";
+}
+
+void
+Flags::Apply(Flag& flag)
+{
+    const auto twin = flag.attributes.empty() ? m_others.end() : m_others.find(flag.attributes[0]);
+    if (twin != m_others.end() && flag.given && flag.attributes.size() == 1 &&
+        (flag.translate
+             ? At(Describe(flag.name), [&] { return GetValue(flag); }) != twin->second.value
+             : flag.text != twin->second.text))
+    {
+        Refuse(Describe(flag.name),
+               " and ",
+               twin->second.name,
+               '=',
+               twin->second.text,
+               " set the same thing; give one of them");
+    }
+    if (!flag.translate)
+    {
+        flag.text = twin != m_others.end() ? twin->second.text : flag.text;
+        return flag.text.empty() ? void()
+                                 : At(Describe(flag.name), [&] { flag.handler(flag.text); });
+    }
+    for (const std::string& attribute : flag.given ? flag.attributes : std::vector<std::string>())
+    {
+        const StringValue value(At(Describe(flag.name), [&] { return GetValue(flag); }));
+        // Choices::Check refuses a value that the attribute which the run uses could not take.
+        if (m_others.count(attribute) == 0 && IsValid(attribute, value))
         {
-            Refuse(Describe(flag.name),
-                   " and ",
-                   twin->first,
-                   '=',
-                   twin->second,
-                   " set the same thing; give one of them");
-        }
-        if (flag.given || (!flag.text.empty() && flag.attribute.empty()))
-        {
-            At(Describe(flag.name), [&] { flag.handler(flag.text); });
+            SetDefaultChecked(attribute, value);
         }
     }
+}
+
+const Flags::Flag&
+Flags::Find(const std::string& name) const
+{
+    const auto flag = std::find_if(m_flags.begin(), m_flags.end(), [&](const Flag& known) {
+        return known.name == name;
+    });
+    if (flag == m_flags.end())
+    {
+        Refuse("there is no flag --", name);
+    }
+    return *flag;
+}
+
+bool
+Flags::IsGiven(const std::string& name) const
+{
+    return Find(name).given;
 }
 
 std::string
 Flags::Describe(const std::string& name) const
 {
-    return "--" + name + "=" + GetSettings().at("--" + name);
+    const Flag& flag = Find(name);
+    const bool asTyped = flag.given || !flag.translate;
+    return "--" + name + "=" +
+           (asTyped ? flag.text : ShowDefault(FindAttribute(flag.attributes[0])));
 }
 
 std::vector<Flags::Description>
@@ -233,27 +297,50 @@ Flags::List() const
     return {m_flags.begin(), m_flags.end()};
 }
 
+Choices
+Flags::GetChoices() const
+{
+    Choices choices;
+    for (const Flag& flag : m_flags)
+    {
+        const bool replaced = std::any_of(m_flags.begin(), m_flags.end(), [&](const Flag& other) {
+            return other.given && other.replaces == flag.name;
+        });
+        if (!replaced)
+        {
+            choices.all.push_back({"--" + flag.name,
+                                   flag.text,
+                                   flag.given,
+                                   flag.attributes,
+                                   flag.given ? GetValue(flag) : ""});
+        }
+    }
+    for (const auto& [name, choice] : m_others)
+    {
+        choices.all.push_back(choice);
+    }
+    return choices;
+}
+
 Settings
 Flags::GetSettings() const
 {
-    Settings settings = m_others;
+    AttributesInForce defaults;
     for (const Flag& flag : m_flags)
     {
-        const bool asTyped = flag.given || flag.attribute.empty();
-        settings["--" + flag.name] =
-            asTyped ? flag.text : ShowDefault(FindAttribute(flag.attribute));
+        if (!flag.attributes.empty() && !flag.text.empty())
+        {
+            const std::string& attribute = flag.attributes[0];
+            defaults.values[attribute] =
+                flag.translate && !flag.given ? ShowDefault(FindAttribute(attribute)) : flag.text;
+        }
+    }
+    Settings settings = GetChoices().Record(defaults);
+    for (const auto& [attribute, value] : defaults.values)
+    {
+        settings.erase(attribute);
     }
     return settings;
-}
-
-std::string
-ShowDefault(const TypeId::AttributeInformation& attribute)
-{
-    if (const auto* time = dynamic_cast<const TimeValue*>(PeekPointer(attribute.initialValue)))
-    {
-        return FormatTimeExactly(ToNanos(time->Get()));
-    }
-    return attribute.initialValue->SerializeToString(attribute.checker);
 }
 
 int

@@ -4,7 +4,7 @@
 #define FT_PROGRAM_H
 
 #include "ns3/command-line.h"
-#include "ns3/ft-attributes.h"
+#include "ns3/ft-choices.h"
 
 #include <functional>
 #include <list>
@@ -25,6 +25,9 @@ class Flags
     /** Takes a flag's text. It throws an InputError if the text is bad. */
     using Handler = std::function<void(const std::string& text)>;
 
+    /** Turns a flag's text into an attribute's. It throws an InputError if the text is bad. */
+    using Translator = std::function<std::string(const std::string& text)>;
+
     /** What --PrintHelp says of a flag. */
     struct Description
     {
@@ -41,21 +44,31 @@ class Flags
              const std::string& help,
              const std::string& byDefault,
              Handler handler);
-    /** Says that the last flag takes the place of an attribute, so that both cannot be given. */
+    /** Says that the last flag stands for an attribute: its handler gets the text of either. */
     void Overrides(const std::string& attribute);
+    /** Says that the last flag, if it is given, takes the place of another one. */
+    void Replaces(const std::string& flag);
     /** Adds a flag that is false unless it is given. */
     void AddSwitch(const std::string& name, const std::string& help, bool& value);
     /** Adds a short name for an attribute's default. Shares may be written as percentages. */
     void AddAttribute(const std::string& name,
                       const std::string& help,
-                      const std::string& attribute);
+                      const std::string& attribute,
+                      Translator translate = {});
+    /** Has the last such flag set another attribute too, unless that is given by its own name. */
+    void AlsoSets(const std::string& attribute);
 
     /** Runs the handlers in the order in which the flags were added. */
     void Parse(int argc, char** argv);
     /** Likewise, without the program's name. */
     void Parse(const std::vector<std::string>& arguments);
-    /** Every flag's value, and ns-3's own arguments, by the name with its dashes. */
+    /** For the run to check that all that was given takes effect, and to record what is in force.
+     */
+    Choices GetChoices() const;
+    /** Every flag that has a value, and ns-3's own arguments, by the name with its dashes. */
     Settings GetSettings() const;
+    /** Whether a flag is on the command line. */
+    bool IsGiven(const std::string& name) const;
     /** A flag as it was given or as it defaults, for a message. */
     std::string Describe(const std::string& name) const;
     /** The flags, in the order in which they were added. */
@@ -65,21 +78,22 @@ class Flags
     struct Flag : Description
     {
         Handler handler;
-        std::string attribute{};
-        std::string overrides{};
+        std::vector<std::string> attributes{}; //!< that it stands for
+        Translator translate{};                //!< only if it sets their defaults itself
+        std::string replaces{};
         bool isSwitch = false;
         bool given = false;
     };
 
+    const Flag& Find(const std::string& name) const;
+    static std::string GetValue(const Flag& flag);
+    void Apply(Flag& flag);
     void PassToNs3(const std::string& name, const std::string& text, const std::string& argument);
 
     CommandLine m_commandLine;
     std::list<Flag> m_flags;
-    Settings m_others;
+    std::map<std::string, Choices::Choice> m_others; //!< by the attribute or the global value
 };
-
-/** An attribute's present default, as one would type it. */
-std::string ShowDefault(const TypeId::AttributeInformation& attribute);
 
 /** Runs a program's body and destroys the simulator. An InputError is printed, and gives 1. */
 int RunProgram(const std::function<int()>& body);

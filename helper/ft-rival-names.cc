@@ -4,7 +4,6 @@
 
 #include "ns3/ft-attributes.h"
 #include "ns3/ft-chen-detector.h"
-#include "ns3/ft-domain-detector.h"
 #include "ns3/ft-error.h"
 #include "ns3/ft-phi-detector.h"
 #include "ns3/ft-swim-detector.h"
@@ -26,35 +25,7 @@ constexpr std::array RIVALS{std::pair("timeout", &TimeoutDetector::GetTypeId),
                             std::pair("cassandra", &CassandraDetector::GetTypeId),
                             std::pair("swim", &SwimDetector::GetTypeId)};
 
-/** An attribute's default, if the user has set it. */
-Ptr<const AttributeValue>
-FindUsersDefault(const TypeId& type, const std::string& name)
-{
-    TypeId::AttributeInformation attribute;
-    type.LookupAttributeByName(name, &attribute);
-    return attribute.initialValue != attribute.originalInitialValue ? attribute.initialValue
-                                                                    : nullptr;
-}
-
 } // namespace
-
-void
-ShareTimingWithRivals()
-{
-    for (const auto& [type, name] : {std::pair(RivalDetector::GetTypeId(), "Period"),
-                                     std::pair(TimeoutDetector::GetTypeId(), "Timeout")})
-    {
-        const auto value =
-            DynamicCast<const TimeValue>(FindUsersDefault(DomainDetector::GetTypeId(), name));
-        if (value && !FindUsersDefault(type, name))
-        {
-            // The hierarchical detector takes periods below the rivals' least.
-            const Time time = value->Get();
-            SetDefaultChecked(type.GetName() + "::" + name,
-                              TimeValue(time.IsZero() ? time : Max(time, MilliSeconds(1))));
-        }
-    }
-}
 
 std::string
 ListRivals()

@@ -16,12 +16,6 @@ std::string ListRivals();
 /** The detector that a rival's short name, or a TypeId's name, stands for. */
 TypeId FindDetector(const std::string& name);
 
-/**
- * Makes the DomainDetector's Period and Timeout, which --heartbeat and --timeout set, the defaults
- * of the rivals too, if the user has set those and not the rivals' own.
- */
-void ShareTimingWithRivals();
-
 } // namespace ns3::ft
 
 #endif // FT_RIVAL_NAMES_H

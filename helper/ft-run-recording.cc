@@ -44,7 +44,6 @@ class RunRecording::Player
           m_checker(recording.m_roster, m_truth),
           m_observers(recording.m_clocks.size())
     {
-        m_checker.CountSilenceAsMistake();
     }
 
     DetectorFindings Run()
@@ -57,9 +56,9 @@ class RunRecording::Player
         {
             Play(event);
         }
-        AdvanceAll(m_recording.m_countedUntil);
+        AdvanceAll(m_recording.m_end);
         NoExpectations expectations;
-        return m_checker.Judge(m_recording.m_countedUntil, expectations);
+        return m_checker.Judge(m_recording.m_end, expectations);
     }
 
   private:
@@ -82,9 +81,13 @@ class RunRecording::Player
             m_period,
             m_estimator,
             [this, host, &observer](const Entry& opinion) {
-                const auto tell = opinion.status.crashed ? &DetectorChecker::OnSuspect
-                                                         : &DetectorChecker::OnTrust;
-                (m_checker.*tell)(host, opinion.host, opinion.status.incarnation, observer.now);
+                const auto [subject, status] = opinion;
+                status.crashed ? m_checker.OnSuspect(host,
+                                                     subject,
+                                                     status.incarnation,
+                                                     observer.now,
+                                                     m_timingOut)
+                               : m_checker.OnTrust(host, subject, status.incarnation, observer.now);
             });
     }
 
@@ -96,7 +99,9 @@ class RunRecording::Player
         while (observer.watch && !observer.paused && observer.watch->GetWakeTime() < reading)
         {
             observer.now = std::max(observer.now, clock.When(observer.watch->GetWakeTime()));
+            m_timingOut = true;
             observer.watch->OnWake(clock.Read(observer.now));
+            m_timingOut = false;
         }
         observer.now = time;
     }
@@ -142,11 +147,11 @@ class RunRecording::Player
     GroundTruth m_truth;
     DetectorChecker m_checker;
     std::vector<Observer> m_observers;
+    bool m_timingOut = false;
 };
 
 RunRecording::RunRecording(const Federation& federation, bool heartbeats)
-    : m_roster(federation.GetRoster()),
-      m_hostsUp(m_roster.GetAllHosts().size)
+    : m_roster(federation.GetRoster())
 {
     for (const HostId id : m_roster.GetAllHosts())
     {
@@ -179,14 +184,12 @@ void
 RunRecording::OnCrash(HostId host, Incarnation /*ended*/, CrashCause /*cause*/)
 {
     m_events.push_back({TrueNow(), host, Kind::CRASH});
-    CountPairs(-1);
 }
 
 void
 RunRecording::OnRecover(HostId host, Incarnation /*begun*/)
 {
     m_events.push_back({TrueNow(), host, Kind::RECOVER});
-    CountPairs(1);
 }
 
 void
@@ -196,27 +199,13 @@ RunRecording::OnPause(HostId host, bool paused)
 }
 
 void
-RunRecording::CountPairs(int32_t change)
-{
-    m_pairSeconds += ToTime(TrueNow() - m_countedUntil).GetSeconds() * m_hostsUp * (m_hostsUp - 1);
-    m_countedUntil = TrueNow();
-    m_hostsUp += change;
-}
-
-void
 RunRecording::Finish(const Federation& federation)
 {
-    CountPairs(0);
+    m_end = TrueNow();
     for (const HostId host : m_roster.GetAllHosts())
     {
         m_clocks.push_back(federation.GetHost(host)->GetClock());
     }
-}
-
-double
-RunRecording::GetPairSeconds() const
-{
-    return m_pairSeconds;
 }
 
 std::size_t

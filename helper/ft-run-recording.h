@@ -30,8 +30,6 @@ class RunRecording
 
     /** Call it when the run is over, before Simulator::Destroy. */
     void Finish(const Federation& federation);
-    /** The seconds for which observer and subject were both up, summed over all such pairs. */
-    double GetPairSeconds() const;
     std::size_t GetEventCount() const;
     /** What the checker would have found of a rival with the recorded period. */
     DetectorFindings Replay(const HeartbeatRival& rival) const;
@@ -60,14 +58,11 @@ class RunRecording
     void OnCrash(HostId host, Incarnation ended, CrashCause cause);
     void OnRecover(HostId host, Incarnation begun);
     void OnPause(HostId host, bool paused);
-    void CountPairs(int32_t change);
 
     Roster m_roster;
     std::deque<Event> m_events;
     std::vector<Clock> m_clocks;
-    int64_t m_hostsUp;
-    double m_pairSeconds = 0;
-    Nanos m_countedUntil{};
+    Nanos m_end{};
 };
 
 } // namespace ns3::ft

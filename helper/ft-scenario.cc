@@ -2,16 +2,14 @@
 
 #include "ft-scenario.h"
 
-#include "ns3/double.h"
 #include "ns3/ft-error.h"
 #include "ns3/ft-network-helper.h"
 #include "ns3/ft-rival-names.h"
 #include "ns3/ft-text.h"
-#include "ns3/pointer.h"
-#include "ns3/string.h"
 
 #include <boost/algorithm/string/split.hpp>
 
+#include <iomanip>
 #include <utility>
 
 namespace ns3::ft
@@ -20,7 +18,7 @@ namespace ns3::ft
 namespace
 {
 
-PointerValue
+std::string
 ExponentialWithMean(const std::string& text)
 {
     const Time mean = ToTime(ParseTime(text));
@@ -28,9 +26,10 @@ ExponentialWithMean(const std::string& text)
     {
         Refuse("the mean must be at least 1 ms");
     }
-    const auto variable = CreateObject<ExponentialRandomVariable>();
-    variable->SetAttribute("Mean", DoubleValue(mean.GetSeconds()));
-    return {variable};
+    return Concat("ns3::ExponentialRandomVariable[Mean=",
+                  std::setprecision(17),
+                  mean.GetSeconds(),
+                  ']');
 }
 
 } // namespace
@@ -90,19 +89,14 @@ Scenario::AddNetworkFlags()
     m_flags.AddAttribute("load",
                          "share of the data LANs and WAN links filled with other traffic",
                          "ns3::ft::CrossTraffic::Load");
-    m_flags.Add(
+    m_flags.AddAttribute(
         "channel",
         "kind of dedicated channel: csma, bus, tdma, or a list that the domains take turns through",
-        "csma",
+        "ns3::ft::FederatedNetwork::Channel",
         [](const std::string& text) {
             ParseChannelKinds(text);
-            // The default must not undo a setting of the attribute itself.
-            if (text != "csma")
-            {
-                SetDefaultChecked("ns3::ft::FederatedNetwork::Channel", StringValue(text));
-            }
+            return text;
         });
-    m_flags.Overrides("ns3::ft::FederatedNetwork::Channel");
     m_flags.AddAttribute("channelLoss",
                          "chance that a host misses a frame on the dedicated channel",
                          "ns3::ft::FederatedNetwork::DedicatedLoss");
@@ -122,9 +116,11 @@ Scenario::AddDetectorFlags()
     m_flags.AddAttribute("heartbeat",
                          "time between a host's heartbeats",
                          "ns3::ft::DomainDetector::Period");
+    m_flags.AlsoSets("ns3::ft::RivalDetector::Period");
     m_flags.AddAttribute("timeout",
                          "silence after which a host is suspected; 0 derives the shortest safe one",
                          "ns3::ft::DomainDetector::Timeout");
+    m_flags.AlsoSets("ns3::ft::TimeoutDetector::Timeout");
     m_flags.AddAttribute("drift",
                          "bound on clock drift; 0.0001 is 100 ppm",
                          "ns3::ft::DomainDetector::MaxDrift");
@@ -139,25 +135,14 @@ Scenario::AddFaultFlags()
     m_flags.Add("faults", "fault schedule, a CSV file", "", [this](const std::string& text) {
         m_faults = FaultSchedule::Load(text);
     });
-    m_flags.Add("mttf",
-                "churn: a host's mean time to failure",
-                "",
-                [this](const std::string& text) {
-                    m_helper.SetChurn("TimeToFailure", ExponentialWithMean(text));
-                    m_churns = true;
-                });
-    m_flags.Overrides("ns3::ft::Churn::TimeToFailure");
-    m_flags.Add("mttr",
-                "churn: its mean time to repair; without it none recovers",
-                "",
-                [this](const std::string& text) {
-                    if (!m_churns && !CreateObject<Churn>()->IsEnabled())
-                    {
-                        Refuse("needs --mttf too");
-                    }
-                    m_helper.SetChurn("TimeToRepair", ExponentialWithMean(text));
-                });
-    m_flags.Overrides("ns3::ft::Churn::TimeToRepair");
+    m_flags.AddAttribute("mttf",
+                         "churn: a host's mean time to failure",
+                         "ns3::ft::Churn::TimeToFailure",
+                         ExponentialWithMean);
+    m_flags.AddAttribute("mttr",
+                         "churn: its mean time to repair; without it none recovers",
+                         "ns3::ft::Churn::TimeToRepair",
+                         ExponentialWithMean);
 }
 
 Time
@@ -175,6 +160,7 @@ Scenario::GetHelper()
 std::string
 Scenario::TakeOutFolder()
 {
+    m_partOfAStudy = true;
     return std::exchange(m_out, "");
 }
 
@@ -186,7 +172,6 @@ Scenario::Build() const
         Refuse("--pcap: needs --out, the folder for the files");
     }
     const Graph& graph = m_topology.GetGraph();
-    ShareTimingWithRivals();
     m_helper.Check(graph);
     const auto network = At(m_flags.Describe("hosts"), [&] {
         return m_hosts.size() == 1 ? NetworkHelper().Build(graph, m_hosts[0])
@@ -196,7 +181,10 @@ Scenario::Build() const
         At(m_flags.Describe("heartbeat"), [&] { return m_helper.Install(network); });
     federation->AssignStreams(0);
     federation->Inject(m_faults);
-    federation->Note(m_flags.GetSettings());
+    if (!m_partOfAStudy)
+    {
+        federation->SetChoices(m_flags.GetChoices());
+    }
     if (!m_out.empty())
     {
         At("--out", [&] { federation->WriteTo(m_out, m_pcap); });

@@ -22,7 +22,9 @@ class Scenario
     Time GetDuration() const;
     /** For a program that builds the scenario with several detectors. */
     FederationHelper& GetHelper();
-    /** Gives the folder of --out to a program that writes its own results. Build then writes none.
+    /**
+     * Gives the folder of --out to a program that writes its own results. Build then writes none,
+     * and leaves it to that program to check that the flags take effect.
      */
     std::string TakeOutFolder();
 
@@ -36,7 +38,7 @@ class Scenario
     std::vector<uint32_t> m_hosts;
     FederationHelper m_helper;
     FaultSchedule m_faults;
-    bool m_churns = false;
+    bool m_partOfAStudy = false;
     Time m_duration;
     std::string m_out;
     bool m_pcap = false;

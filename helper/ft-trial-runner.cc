@@ -135,19 +135,17 @@ TrialRunner::Simulate(const Contender& contender, uint32_t seed, bool heartbeats
     }
 
     KeepFailures(report);
-    m_result.settings.insert(report.settings.begin(), report.settings.end());
     m_result.scenario = Concat(report.topology,
                                ": ",
                                CountOf(report.GetHostCount(), "host", "hosts"),
                                ", ",
                                FormatTime(report.duration),
                                " simulated");
-    const double pairSeconds = recording->GetPairSeconds();
     return {std::move(recording),
             {report.local,
              report.remote,
              CountUndetected(report.crashes),
-             pairSeconds,
+             report.haltCost,
              report.duration,
              report.traffic}};
 }

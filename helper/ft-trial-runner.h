@@ -43,6 +43,8 @@ class TrialRunner
      * coordinator crashes as the hosts propose; NEVER if the run ends first.
      */
     Nanos TimeConsensus(const Contender& contender, uint32_t seed);
+    /** Sets a trial up and does not run it. The caller destroys the simulator. */
+    Ptr<Federation> Build(const Contender& contender, uint32_t seed);
 
   private:
     /** A simulation, and what it measured. */
@@ -52,7 +54,6 @@ class TrialRunner
         Trial trial;
     };
 
-    Ptr<Federation> Build(const Contender& contender, uint32_t seed);
     Simulation Simulate(const Contender& contender, uint32_t seed, bool heartbeats);
     void KeepFailures(const Report& report);
 

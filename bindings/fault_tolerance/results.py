@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 if TYPE_CHECKING:
     import pandas as pd  # type: ignore[import]
 
-FORMAT = 1
+FORMAT = 2
 
 _SUMMARY_FIELDS = {
     "verdict": str,

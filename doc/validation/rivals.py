@@ -52,13 +52,13 @@ def geant(experiment: Experiment) -> None:
                     point.detector,
                     show_time(point.period_s),
                     point.setting.replace("=", " "),
-                    show_time(point.detection_s, point.detection_s_ci95),
+                    show_time(point.detection_s, point.detection_s_high - point.detection_s),
                     f"{point.detection_s / best[0].detection_s:.0f}",
                     f"{point.mistakes} / {point.undetected}",
                     f"{point.bytes_per_second / 1000:.0f}",
                 ]
             )
-            if decided := show_time(point.consensus_s, point.consensus_s_ci95):
+            if decided := show_time(point.consensus_s, point.consensus_s_high - point.consensus_s):
                 dedicated = point.dedicated_bytes_per_second / point.bytes_per_second
                 consensus.append([point.detector, decided, f"{dedicated:.1%}"])
     header = ["study", "detector", "period", "best setting", "mean T_D", "ratio"]

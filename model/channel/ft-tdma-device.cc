@@ -144,12 +144,17 @@ TdmaDevice::MakePlan(const Synchrony& synchrony, uint32_t devices, uint32_t news
 }
 
 void
-TdmaDevice::Start(Host* host, TdmaListener* listener, const TdmaPlan& plan, uint32_t id)
+TdmaDevice::Start(Host* host,
+                  TdmaListener* listener,
+                  const TdmaPlan& plan,
+                  uint32_t id,
+                  Nanos phase)
 {
     m_host = host;
     m_listener = listener;
     m_plan = plan;
     m_id = id;
+    m_firstListening = phase;
     OnPower(m_port->IsOn());
 }
 
@@ -165,7 +170,7 @@ TdmaDevice::OnPower(bool on)
             SlotRule{m_staticSlots, m_countdown},
             m_id,
             [this] { return m_random->GetValue(); },
-            m_host->Now());
+            std::max(m_host->Now(), m_firstListening));
     }
     Settle();
 }

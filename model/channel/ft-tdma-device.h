@@ -58,7 +58,11 @@ class TdmaDevice : public Object
     /** Throws an InputError if the radio cannot meet the settings. */
     TdmaPlan MakePlan(const Synchrony& synchrony, uint32_t devices, uint32_t newsBytes) const;
     /** Switches the device on. The host and the listener must outlive the simulation. */
-    void Start(Host* host, TdmaListener* listener, const TdmaPlan& plan, uint32_t id);
+    void Start(Host* host,
+               TdmaListener* listener,
+               const TdmaPlan& plan,
+               uint32_t id,
+               Nanos phase = {});
     /** The host is alive, and this is its heartbeat. A new incarnation drops the old one's news. */
     void Kick(const Heartbeat& heartbeat);
     /** Adds news to the next heartbeats. */
@@ -92,6 +96,7 @@ class TdmaDevice : public Object
     Port* m_port = nullptr;
     TdmaPlan m_plan;
     uint32_t m_id = 0;
+    Nanos m_firstListening{}; //!< silence counts from then, which shifts the frame that it founds
     Nanos m_propagation{};
     Ptr<UniformRandomVariable> m_random;
 

@@ -97,6 +97,18 @@ DomainDetector::GetDetectionBound() const
 }
 
 void
+DomainDetector::SetPhase(double share)
+{
+    m_phase = share;
+}
+
+double
+DomainDetector::GetPhase() const
+{
+    return m_phase;
+}
+
+void
 DomainDetector::SetListener(DomainListener* listener)
 {
     m_listener = listener;

@@ -57,6 +57,8 @@ class DomainDetector : public FailureDetector
     /** The longest from a crash until every live host of the domain suspects it. */
     Nanos GetDetectionBound() const;
 
+    /** Shifts the heartbeats by a share of the period. It must be the same for a whole domain. */
+    void SetPhase(double share);
     void SetListener(DomainListener* listener);
     /** Sets the flag in this host's heartbeats that asks for the federation's view. */
     void SetJoining(bool joining);
@@ -71,6 +73,7 @@ class DomainDetector : public FailureDetector
 
     /** Starts the peers' deadlines, and this incarnation's count of heartbeats. */
     void StartWatching(const HeartbeatBounds& bounds);
+    double GetPhase() const;
     /** The heartbeat to send now. */
     Heartbeat GetHeartbeat() const;
     /** A heartbeat of this incarnation has wholly left. */
@@ -104,6 +107,7 @@ class DomainDetector : public FailureDetector
     uint64_t m_heartbeatsSent = 0;
     bool m_joining = false;
     Nanos m_warmUp{};
+    double m_phase = 0;
 
     Time m_period;
     Time m_timeout;

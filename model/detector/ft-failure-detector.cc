@@ -72,6 +72,12 @@ FailureDetector::GetSuspects() const
     return m_suspects;
 }
 
+bool
+FailureDetector::IsActingOnNews() const
+{
+    return m_onNews;
+}
+
 Incarnation
 FailureDetector::GetSuspectedIncarnation(HostId host) const
 {
@@ -131,7 +137,7 @@ FailureDetector::Follow(const Change& change)
     }
     if (!change.history && status.incarnation > 0)
     {
-        Suspect(host, status.incarnation - 1);
+        ActOnNews([&] { Suspect(change.entry.host, change.entry.status.incarnation - 1); });
     }
     Trust(host, status.incarnation);
 }

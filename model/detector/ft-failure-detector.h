@@ -10,6 +10,7 @@
 #include <boost/container/flat_set.hpp>
 
 #include <memory>
+#include <utility>
 
 namespace ns3::ft
 {
@@ -54,6 +55,10 @@ class FailureDetector : public HostApplication
     {
     }
 
+    /** For a Suspect callback: whether news of a crash, and no timeout, has caused the suspicion.
+     */
+    bool IsActingOnNews() const;
+
     virtual DetectorClass GetClass() const = 0;
     /** The hosts that it watches: by default, all. */
     virtual HostRange GetScope() const;
@@ -77,6 +82,15 @@ class FailureDetector : public HostApplication
     /** Follows a change of a view. A restart that outran the timeout still counts as a crash. */
     void Follow(const Change& change);
 
+    /** Runs an action whose suspicions rest on news of the very incarnations that they name. */
+    template <typename Action>
+    void ActOnNews(const Action& action)
+    {
+        const bool before = std::exchange(m_onNews, true);
+        action();
+        m_onNews = before;
+    }
+
     void DoDispose() override;
 
   private:
@@ -85,6 +99,7 @@ class FailureDetector : public HostApplication
     std::shared_ptr<const Roster> m_roster;
     boost::container::flat_set<HostId> m_suspects;
     boost::container::flat_map<HostId, Incarnation> m_suspectedIncarnations; //!< those above 0
+    bool m_onNews = false;
     TracedCallback<HostId, HostId, Incarnation> m_suspectTrace;
     TracedCallback<HostId, HostId, Incarnation> m_suspectAgainTrace;
     TracedCallback<HostId, HostId, Incarnation> m_trustTrace;

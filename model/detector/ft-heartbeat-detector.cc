@@ -132,7 +132,9 @@ HeartbeatDetector::OnDetectorStart()
 
     const HostRange domain = GetScope();
     const Nanos period = m_synchrony.period;
-    const Nanos phase = period / domain.size * domain.RankOf(GetHost().GetId());
+    const Nanos phase =
+        (period / domain.size * domain.RankOf(GetHost().GetId()) + Scale(period, GetPhase())) %
+        period;
     const Nanos now = GetHost().Now();
     m_nextHeartbeat = phase + (now - phase + period - Nanos(1)) / period * period;
     m_heartbeatTimer.SetAt(m_nextHeartbeat);

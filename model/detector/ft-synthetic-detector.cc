@@ -207,7 +207,7 @@ SyntheticDetector::Notice(const Entry& entry)
         }
         if (entry.status.crashed || m_mistakesInForce[entry.host] == 0)
         {
-            Follow({entry});
+            ActOnNews([&] { Follow({entry}); });
         }
     });
 }

@@ -66,11 +66,16 @@ TdmaDetector::OnDetectorStart()
     if (!m_plan)
     {
         m_plan = GetPlan();
-        m_radio->Start(&GetHost(), this, *m_plan, GetScope().RankOf(GetHost().GetId()));
+        m_radio->Start(&GetHost(),
+                       this,
+                       *m_plan,
+                       GetScope().RankOf(GetHost().GetId()),
+                       Scale(GetSynchrony().period, GetPhase()));
     }
     StartWatching(GetBounds());
     GetHost().SetLease(GetHost().Now() + m_plan->bounds.admission);
     Kick();
+    m_kickTimer.SetAt(GetHost().Now() + Scale(m_plan->kickInterval, 1 - GetPhase()));
 }
 
 void

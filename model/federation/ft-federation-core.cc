@@ -81,6 +81,12 @@ FederationCore::OnPeerUpdate(const PeerUpdate& update, Nanos now)
 void
 FederationCore::OnFrame(const NewsFrame& frame, Nanos now)
 {
+    // Only a host that has the view sends. Were this host to lead on until that one's next
+    // heartbeat, the two would overrule each other's verdicts on a domain again and again.
+    if (frame.sender != m_self && m_joining.erase(frame.sender) > 0)
+    {
+        ReconsiderRole(now);
+    }
     Apply(frame, now);
     CompareWithLeader(frame, now);
     if (frame.snapshot && IsJoining())
@@ -305,7 +311,7 @@ FederationCore::TakeOffice(bool veryFirst, Nanos now)
 std::optional<NewsFrame>
 FederationCore::NextFrame(Nanos now)
 {
-    if (now >= m_correctionTime)
+    if (now >= m_correctionTime && !IsJoining())
     {
         return TakeCorrection();
     }
@@ -355,7 +361,8 @@ FederationCore::Poll(Nanos now)
     {
         output.frame = m_frameOnAir = NextFrame(now);
     }
-    output.wake = m_frameOnAir ? output.wake : std::min(output.wake, m_correctionTime);
+    output.wake =
+        m_frameOnAir || IsJoining() ? output.wake : std::min(output.wake, m_correctionTime);
     return output;
 }
 

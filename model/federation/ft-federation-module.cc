@@ -97,6 +97,12 @@ FederationModule::SetDomainDetector(Ptr<DomainDetector> detector)
     detector->SetListener(this);
 }
 
+void
+FederationModule::SetProbePhase(double share)
+{
+    m_probePhase = share;
+}
+
 DetectorClass
 FederationModule::GetClass() const
 {
@@ -123,7 +129,8 @@ FederationModule::GetPolicy() const
             m_levels,
             m_partitionable,
             ToNanos(m_probeInterval),
-            ToNanos(m_unreachableTimeout)};
+            ToNanos(m_unreachableTimeout),
+            m_probePhase};
 }
 
 bool

@@ -32,6 +32,8 @@ class FederationModule : public FailureDetector, private DomainListener
 
     /** Builds on a detector that was added to the node before this module. */
     void SetDomainDetector(Ptr<DomainDetector> detector);
+    /** Shifts the probes of a Partitionable module by a share of their interval. */
+    void SetProbePhase(double share);
     DetectorClass GetClass() const override;
     void Watch(HostId host, Incarnation incarnation) override;
     FederationPolicy GetPolicy() const;
@@ -67,6 +69,7 @@ class FederationModule : public FailureDetector, private DomainListener
     uint32_t m_levels = 0;
     bool m_partitionable = false;
     Time m_probeInterval;
+    double m_probePhase = 0;
     Time m_unreachableTimeout;
     uint16_t m_port = 0;
     TracedCallback<HostId, bool> m_activeTrace;

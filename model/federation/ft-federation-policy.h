@@ -23,6 +23,7 @@ struct FederationPolicy
     bool partitionable = false;
     Nanos probeInterval = std::chrono::milliseconds(500);
     Nanos unreachableTimeout = std::chrono::seconds(2);
+    double probePhase = 0; //!< the share of its interval by which the very first probe is early
 
     /** The hosts of a domain that can ever run its module. */
     HostRange GetCandidates(HostRange domain) const

@@ -36,7 +36,7 @@ WanExchange::WanExchange(const Roster& roster,
     {
         for (const Group& sibling : GetSiblings())
         {
-            Rest(sibling, now);
+            Rest(sibling, now - Scale(policy.probeInterval, policy.probePhase));
         }
     }
 }

@@ -10,6 +10,12 @@
 namespace ns3::ft
 {
 
+Interval
+Recurrence::Estimate() const
+{
+    return EstimateRate({{count, secondsAtRisk}}).Invert();
+}
+
 DetectorChecker::DetectorChecker(const Roster& roster, const GroundTruth& truth)
     : m_roster(roster),
       m_truth(truth),
@@ -19,9 +25,9 @@ DetectorChecker::DetectorChecker(const Roster& roster, const GroundTruth& truth)
 }
 
 void
-DetectorChecker::CountSilenceAsMistake()
+DetectorChecker::OnSelfHalt(HostId host, Incarnation incarnation)
 {
-    m_silenceIsMistake = true;
+    m_selfHalts.emplace(host, incarnation);
 }
 
 void
@@ -49,7 +55,11 @@ DetectorChecker::GetSamples(Measurements& measured, HostId observer, HostId subj
 }
 
 void
-DetectorChecker::OnSuspect(HostId observer, HostId subject, Incarnation incarnation, Nanos now)
+DetectorChecker::OnSuspect(HostId observer,
+                           HostId subject,
+                           Incarnation incarnation,
+                           Nanos now,
+                           bool onSilence)
 {
     Opinion& opinion = GetOpinion(observer, subject);
     if (opinion.suspectedSince != NEVER)
@@ -58,7 +68,7 @@ DetectorChecker::OnSuspect(HostId observer, HostId subject, Incarnation incarnat
     }
     // An old crash is no excuse once the observer has trusted a later incarnation.
     opinion.incarnation = std::max(opinion.incarnation, incarnation);
-    if (m_silenceIsMistake && m_truth.GetUpSince(subject) < m_truth.GetUpSince(observer))
+    if (onSilence && m_truth.GetUpSince(subject) < m_truth.GetUpSince(observer))
     {
         opinion.incarnation = m_truth.GetCrashes(subject).size();
     }
@@ -73,12 +83,6 @@ DetectorChecker::OnSuspect(HostId observer, HostId subject, Incarnation incarnat
     {
         m_firstLocalMistake = m_firstLocalMistake.value_or(Case{observer, subject, now});
     }
-    const auto [last, first] = m_lastMistakes.emplace(uint64_t{observer} << 32 | subject, now);
-    if (!first)
-    {
-        GetSamples(m_measured, observer, subject).recurrence.Add(now - last->second);
-        last->second = now;
-    }
 }
 
 void
@@ -91,7 +95,7 @@ DetectorChecker::OnTrust(HostId observer, HostId subject, Incarnation incarnatio
     }
     // The suspicion was final for the incarnations before the one that is now trusted.
     const auto ended = std::min<uint32_t>(incarnation, m_truth.GetCrashes(subject).size());
-    Measure({observer, subject, now}, opinion, ended, m_measured);
+    Measure({observer, subject, now}, opinion, ended, opinion.suspectedSince == now, m_measured);
     opinion.suspectedSince = NEVER;
     opinion.incarnation = ended;
     opinion.reported = std::max<uint32_t>(opinion.reported, ended);
@@ -108,6 +112,7 @@ DetectorChecker::OnObserverCrash(HostId observer, Nanos now)
             Measure({observer, subject, now},
                     opinion,
                     m_truth.GetCrashes(subject).size(),
+                    false,
                     m_measured);
         }
         opinion = {};
@@ -118,6 +123,7 @@ void
 DetectorChecker::Measure(const Case& end,
                          const Opinion& opinion,
                          uint32_t crashes,
+                         bool withdrawnAtOnce,
                          Measurements& into) const
 {
     const std::vector<Nanos>& crashTimes = m_truth.GetCrashes(end.subject);
@@ -138,7 +144,11 @@ DetectorChecker::Measure(const Case& end,
             continue;
         }
         const Nanos length = std::max(start - crashTime, Nanos(0));
-        samples.detection.Add(length);
+        if (m_selfHalts.count({end.subject, crash}) == 0)
+        {
+            const bool revealed = withdrawnAtOnce || crash < opinion.incarnation;
+            (revealed ? samples.revelation : samples.detection).Add(length);
+        }
         if (m_roster.GetNeighbours(end.subject).Contains(end.observer))
         {
             const DomainId domain = m_roster.GetDomain(end.subject);
@@ -186,17 +196,32 @@ class DetectorChecker::Trial
         JudgeAccuracy(m_found.accuracy, m_checker.m_firstMistake);
         JudgeAccuracy(m_found.localAccuracy, m_checker.m_firstLocalMistake);
         JudgeLocalBound();
-        m_found.local = Summarize(m_measured.byDistance[0]);
-        m_found.remote = Summarize(m_measured.byDistance[1]);
+        const Roster& roster = m_checker.m_roster;
+        double local = 0;
+        for (DomainId domain; domain < roster.GetDomainCount(); ++domain)
+        {
+            local += m_truth.GetPairSeconds(roster.GetHosts(domain), m_now);
+        }
+        const double all = m_truth.GetPairSeconds(roster.GetAllHosts(), m_now);
+        m_found.local = Summarize(m_measured.byDistance[0], local);
+        m_found.remote = Summarize(m_measured.byDistance[1], std::max(all - local, 0.0));
         return std::move(m_found);
     }
 
   private:
-    static Qos Summarize(const Samples& samples)
+    static Qos Summarize(const Samples& samples, double secondsAtRisk)
     {
+        const Statistics mistakes = samples.mistake.Summarize();
+        Recurrence recurrence{mistakes.count, secondsAtRisk};
+        if (const auto seconds = recurrence.Estimate().estimate)
+        {
+            const Nanos mean = Scale(std::chrono::seconds(1), *seconds);
+            recurrence.mean = mean <= LONGEST_TIME ? mean : NEVER;
+        }
         return {samples.detection.Summarize(),
-                samples.mistake.Summarize(),
-                samples.recurrence.Summarize()};
+                samples.revelation.Summarize(),
+                mistakes,
+                recurrence};
     }
 
     /** Gives the worst verdict on those that suspect the subject while it is up. */
@@ -231,7 +256,7 @@ class DetectorChecker::Trial
     Verdict ExamineSuspicion(HostId observer, HostId subject, const Opinion& opinion)
     {
         const std::size_t crashes = m_truth.GetCrashes(subject).size();
-        m_checker.Measure({observer, subject, m_now}, opinion, crashes, m_measured);
+        m_checker.Measure({observer, subject, m_now}, opinion, crashes, false, m_measured);
         if (!m_truth.IsUp(subject))
         {
             return Verdict::HELD;

@@ -4,6 +4,7 @@
 #define FT_DETECTOR_CHECKER_H
 
 #include "ns3/ft-ground-truth.h"
+#include "ns3/ft-intervals.h"
 #include "ns3/ft-roster.h"
 #include "ns3/ft-statistics.h"
 #include "ns3/ft-verdict.h"
@@ -11,7 +12,7 @@
 #include <array>
 #include <map>
 #include <optional>
-#include <unordered_map>
+#include <set>
 
 namespace ns3::ft
 {
@@ -36,12 +37,26 @@ class Expectations
     virtual std::string ExplainMistake(HostId observer, HostId subject) = 0;
 };
 
+/** T_MR: the time at risk, for which observer and subject were both up, over the mistakes. */
+struct Recurrence
+{
+    std::size_t count = 0; //!< of mistakes
+    double secondsAtRisk = 0;
+    Nanos mean = NEVER; //!< NEVER without mistakes, and past 20 years
+
+    /** In seconds. Without mistakes there is only the lower bound. */
+    Interval Estimate() const;
+};
+
 /** Chen, Toueg and Aguilera's metrics, over pairs of observer and subject. */
 struct Qos
 {
-    Statistics detectionTime;     //!< T_D
-    Statistics mistakeDuration;   //!< T_M
-    Statistics mistakeRecurrence; //!< T_MR
+    /** T_D. It leaves out hosts that halted themselves, and the crashes of the next field. */
+    Statistics detectionTime;
+    /** From a crash that the observer did not detect until a later incarnation revealed it. */
+    Statistics revealedByRestart;
+    Statistics mistakeDuration; //!< T_M
+    Recurrence mistakeRecurrence;
 };
 
 /** What became of one crash. */
@@ -80,15 +95,20 @@ class DetectorChecker
     void SetWarmUp(DomainId domain, Nanos end);
 
     /**
-     * For a detector that suspects on silence, and so may name an old incarnation by default:
-     * counts any suspicion of a host that has been up since before its observer as a mistake.
+     * @param onSilence a timeout caused it, so the incarnation is only the last that the observer
+     *        knew of; if the host has been up since before the observer, it is a mistake
      */
-    void CountSilenceAsMistake();
-
-    void OnSuspect(HostId observer, HostId subject, Incarnation incarnation, Nanos now);
+    void OnSuspect(HostId observer,
+                   HostId subject,
+                   Incarnation incarnation,
+                   Nanos now,
+                   bool onSilence = false);
     void OnTrust(HostId observer, HostId subject, Incarnation incarnation, Nanos now);
     /** Forgets a host's opinions. Call it before the truth records the crash. */
     void OnObserverCrash(HostId observer, Nanos now);
+
+    /** An incarnation has halted itself, so its crash is the detector's doing and no sample. */
+    void OnSelfHalt(HostId host, Incarnation incarnation);
 
     /** The findings if the run ended now. */
     DetectorFindings Judge(Nanos now, Expectations& expectations) const;
@@ -115,8 +135,8 @@ class DetectorChecker
     struct Samples
     {
         Distribution detection;
+        Distribution revelation;
         Distribution mistake;
-        Distribution recurrence;
     };
 
     struct Measurements
@@ -132,6 +152,7 @@ class DetectorChecker
     void Measure(const Case& end,
                  const Opinion& opinion,
                  uint32_t crashes,
+                 bool withdrawnAtOnce,
                  Measurements& into) const;
 
     const Roster& m_roster;
@@ -139,11 +160,10 @@ class DetectorChecker
     std::vector<std::vector<Opinion>> m_opinions; //!< by subject, once it is suspected
     std::vector<HostId> m_suspectedSubjects;
     std::vector<Nanos> m_warmUps; //!< by domain
-    std::unordered_map<uint64_t, Nanos> m_lastMistakes;
+    std::set<std::pair<HostId, Incarnation>> m_selfHalts;
     std::optional<Case> m_firstMistake;
     std::optional<Case> m_firstLocalMistake;
     Measurements m_measured;
-    bool m_silenceIsMistake = false;
 };
 
 } // namespace ns3::ft

@@ -7,6 +7,7 @@
 #include <array>
 #include <charconv>
 #include <iomanip>
+#include <utility>
 
 namespace ns3::ft
 {
@@ -37,6 +38,10 @@ EventLog::Write(Nanos time,
                 std::optional<uint64_t> subject,
                 std::string_view value)
 {
+    if (!m_held.empty() && time > m_heldAt)
+    {
+        WriteHeldSuspicions();
+    }
     constexpr std::size_t BLOCK = 1 << 16;
     Append(time.count());
     m_buffer += ',';
@@ -70,8 +75,38 @@ EventLog::Flush()
 }
 
 void
+EventLog::WriteSuspicionIfItLasts(Nanos time, uint64_t observer, uint64_t subject)
+{
+    if (time > m_heldAt)
+    {
+        WriteHeldSuspicions();
+    }
+    m_heldAt = time;
+    m_held.emplace(observer, subject);
+}
+
+void
+EventLog::WriteTrust(Nanos time, uint64_t observer, uint64_t subject)
+{
+    if (time > m_heldAt || m_held.erase({observer, subject}) == 0)
+    {
+        Write(time, observer, "trust", subject);
+    }
+}
+
+void
+EventLog::WriteHeldSuspicions()
+{
+    for (const auto& [observer, subject] : std::exchange(m_held, {}))
+    {
+        Write(m_heldAt, observer, "suspect", subject);
+    }
+}
+
+void
 EventLog::Close()
 {
+    WriteHeldSuspicions();
     Flush();
     m_file.close();
     if (!m_file)

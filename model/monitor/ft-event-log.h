@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <fstream>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 
@@ -27,16 +28,23 @@ class EventLog
                std::string_view event,
                std::optional<uint64_t> subject,
                std::string_view value = {});
+    /** Appends a suspicion, unless a trust at the same instant takes it back: then neither shows.
+     */
+    void WriteSuspicionIfItLasts(Nanos time, uint64_t observer, uint64_t subject);
+    void WriteTrust(Nanos time, uint64_t observer, uint64_t subject);
     /** Throws an InputError if the file could not be written in full. */
     void Close();
 
   private:
+    void WriteHeldSuspicions();
     void Append(uint64_t number);
     void Flush();
 
     std::string m_path;
     std::ofstream m_file;
     std::string m_buffer;
+    Nanos m_heldAt{};
+    std::set<std::pair<uint64_t, uint64_t>> m_held; //!< observer and subject
 };
 
 } // namespace ns3::ft

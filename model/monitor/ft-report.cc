@@ -6,6 +6,7 @@
 #include "ns3/ft-text.h"
 
 #include <algorithm>
+#include <iomanip>
 
 namespace ns3::ft
 {
@@ -43,11 +44,45 @@ PrintScenario(std::ostream& out, const Report& report)
             << with(Verdict::UNDECIDED) << " undecided, " << with(Verdict::FAILED) << " missed";
     }
     out << '\n';
+    if (report.haltCost.count > 0)
+    {
+        out << "The detector halted "
+            << CountOf(report.haltCost.count, "healthy host", "healthy hosts") << ", at a loss of "
+            << FormatSeconds(report.haltCost.secondsLost) << " of uptime.\n";
+    }
     if (report.faultsPastTheEnd > 0)
     {
         out << "The run ended before " << CountOf(report.faultsPastTheEnd, "fault", "faults")
             << " of the schedule.\n";
     }
+}
+
+void
+PrintRecurrence(std::ostream& out, const std::string& label, const Recurrence& recurrence)
+{
+    const Interval seconds = recurrence.Estimate();
+    if (seconds.estimate || seconds.low)
+    {
+        PrintRow(out,
+                 label,
+                 {Concat(seconds.estimate ? FormatSeconds(*seconds.estimate)
+                                          : "over " + FormatSeconds(seconds.low.value_or(0)),
+                         seconds.estimate ? ": " : " at 95% confidence: ",
+                         CountOf(recurrence.count, "mistake", "mistakes"),
+                         " in ",
+                         FormatSeconds(recurrence.secondsAtRisk),
+                         " at risk")});
+    }
+}
+
+void
+AddRecurrence(const std::string& place, const Recurrence& recurrence, std::vector<Fact>& facts)
+{
+    const Interval nanos = recurrence.Estimate().Times(1e9);
+    facts.push_back({place + "/count", static_cast<int64_t>(recurrence.count)});
+    facts.push_back({place + "/time_at_risk_ns", recurrence.secondsAtRisk * 1e9});
+    facts.push_back({place + "/mean_ns", Fact::Maybe(nanos.estimate)});
+    facts.push_back({place + "/at_least_ns", Fact::Maybe(nanos.low)});
 }
 
 void
@@ -57,9 +92,12 @@ AddMetrics(const Report& report, std::vector<Fact>& facts)
                                      std::pair("/metrics/remote/", &report.remote)})
     {
         facts.push_back({Concat(place, "detection_time"), qos->detectionTime});
+        facts.push_back({Concat(place, "revealed_by_restart"), qos->revealedByRestart});
         facts.push_back({Concat(place, "mistake_duration"), qos->mistakeDuration});
-        facts.push_back({Concat(place, "mistake_recurrence"), qos->mistakeRecurrence});
+        AddRecurrence(Concat(place, "mistake_recurrence"), qos->mistakeRecurrence, facts);
     }
+    facts.push_back({"/metrics/self_halts/count", static_cast<int64_t>(report.haltCost.count)});
+    facts.push_back({"/metrics/self_halts/time_lost_ns", report.haltCost.secondsLost * 1e9});
     for (const Traffic& sent : report.traffic)
     {
         const std::string place = "/metrics/traffic/" + sent.network;
@@ -114,6 +152,13 @@ AddCrashes(const Report& report, std::vector<Fact>& facts)
 
 } // namespace
 
+std::string
+FormatSeconds(double seconds)
+{
+    return seconds < 1e8 ? FormatTime(Scale(std::chrono::seconds(1), seconds))
+                         : Concat(std::setprecision(3), seconds, " s");
+}
+
 uint32_t
 Report::GetHostCount() const
 {
@@ -142,10 +187,16 @@ operator<<(std::ostream& out, const Report& report)
     PrintStatistics(out,
                     {{"detection T_D, local", report.local.detectionTime},
                      {"detection T_D, remote", report.remote.detectionTime},
+                     {"shown by restart, local", report.local.revealedByRestart},
+                     {"shown by restart, remote", report.remote.revealedByRestart},
                      {"mistake T_M, local", report.local.mistakeDuration},
-                     {"mistake T_M, remote", report.remote.mistakeDuration},
-                     {"recurrence T_MR, local", report.local.mistakeRecurrence},
-                     {"recurrence T_MR, remote", report.remote.mistakeRecurrence}});
+                     {"mistake T_M, remote", report.remote.mistakeDuration}});
+    const Property& accuracy = report.GetProperty("strong_accuracy");
+    if (!accuracy.promised || accuracy.verdict == Verdict::FAILED)
+    {
+        PrintRecurrence(out << '\n', "recurrence T_MR, local", report.local.mistakeRecurrence);
+        PrintRecurrence(out, "recurrence T_MR, remote", report.remote.mistakeRecurrence);
+    }
     PrintRow(out << '\n', "", {"frames", "bytes"});
     for (const Traffic& traffic : report.traffic)
     {

@@ -25,6 +25,13 @@ struct MessageSighting
     std::optional<uint32_t> round; //!< a decision has none
 };
 
+/** What it has cost that healthy hosts halted themselves, to keep a detector perfect. */
+struct HaltCost
+{
+    uint64_t count = 0;
+    double secondsLost = 0; //!< from each halt until the host's recovery, or the end of the run
+};
+
 /** The outcome of a federation's run. */
 struct Report : Summary
 {
@@ -50,6 +57,7 @@ struct Report : Summary
     Qos remote;
     std::vector<CrashOutcome> crashes;
     std::map<std::pair<HostId, Incarnation>, CrashCause> selfHalts;
+    HaltCost haltCost;
     std::vector<Traffic> traffic;
     /** Those of one consensus instance, in order of time, if the run writes files. */
     std::optional<std::vector<MessageSighting>> messages;
@@ -60,6 +68,9 @@ struct Report : Summary
     /** The text of summary.json, with the fields above. */
     std::string ToJson() const;
 };
+
+/** A time for people, which may be too long for Nanos. */
+std::string FormatSeconds(double seconds);
 
 /** Prints the report for people. */
 std::ostream& operator<<(std::ostream& out, const Report& report);

@@ -90,7 +90,7 @@ ResultFolder::~ResultFolder()
 void
 ResultFolder::Open(const Names& names)
 {
-    fs::create_directories(m_path);
+    m_created = fs::create_directories(m_path);
     m_lock = open(m_path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     // Some cluster file systems have no locks; only a lock that is held is a reason to stop.
     if (flock(m_lock, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
@@ -115,6 +115,11 @@ ResultFolder::Close()
     {
         fs::remove(m_staging / RESERVED, staysPut);
         fs::remove(m_staging, staysPut);
+    }
+    if (m_created)
+    {
+        // It is empty, and so goes, only if the run was refused.
+        fs::remove(m_path, staysPut);
     }
     close(m_lock);
 }

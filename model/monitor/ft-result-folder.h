@@ -58,6 +58,7 @@ class ResultFolder
     std::filesystem::path m_staging;
     Names m_reserved; //!< empty until the staging folder is this run's
     int m_lock = -1;
+    bool m_created = false;
 };
 
 } // namespace ns3::ft

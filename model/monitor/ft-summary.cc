@@ -21,7 +21,7 @@ namespace
 using Json = nlohmann::ordered_json;
 
 /** Raised when a field of summary.json or events.csv changes its meaning or goes away. */
-constexpr int RESULT_FORMAT = 1;
+constexpr int RESULT_FORMAT = 2;
 constexpr int LABEL_WIDTH = 26;
 constexpr int CELL_WIDTH = 12;
 

@@ -7,6 +7,7 @@
 #include "ns3/ft-statistics.h"
 #include "ns3/ft-verdict.h"
 
+#include <optional>
 #include <ostream>
 #include <string>
 #include <variant>
@@ -29,6 +30,12 @@ struct Fact
 
     std::string path; //!< a JSON pointer, such as "/metrics/traffic/wan/bytes" or "/crashes/0/host"
     Value value;
+
+    /** The number, or null. */
+    static Value Maybe(const std::optional<double>& number)
+    {
+        return number ? Value(*number) : Value();
+    }
 };
 
 /** What every kind of run reports. It holds no simulator object, so it outlives the simulator. */

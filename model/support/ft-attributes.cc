@@ -12,6 +12,9 @@
 #include "ns3/string.h"
 #include "ns3/uinteger.h"
 
+#include <array>
+#include <charconv>
+
 namespace ns3::ft
 {
 
@@ -75,11 +78,7 @@ Parse(const AttributeChecker& checker, const std::string& text)
 Ptr<AttributeValue>
 Validate(TypeId type, const std::string& name, const AttributeValue& value)
 {
-    TypeId::AttributeInformation attribute;
-    if (!type.LookupAttributeByName(name, &attribute))
-    {
-        Refuse(type.GetName(), " has no attribute ", Quote(name));
-    }
+    const TypeId::AttributeInformation attribute = FindAttribute(type.GetName() + "::" + name);
     const AttributeChecker& checker = *attribute.checker;
     const auto* text = dynamic_cast<const StringValue*>(&value);
     const Ptr<AttributeValue> valid =
@@ -96,33 +95,117 @@ Validate(TypeId type, const std::string& name, const AttributeValue& value)
     return valid;
 }
 
+/** Text that Parse reads back as the same value; empty for a null pointer. */
 std::string
-Describe(const Ptr<AttributeValue>& value, const Ptr<const AttributeChecker>& checker)
+Describe(const AttributeValue& value, const Ptr<const AttributeChecker>& checker)
 {
-    if (const auto time = DynamicCast<TimeValue>(value))
+    if (const auto* time = dynamic_cast<const TimeValue*>(&value))
     {
         return FormatTimeExactly(ToNanos(time->Get()));
     }
-    const auto pointer = DynamicCast<PointerValue>(value);
-    if (!pointer)
+    if (const auto* number = dynamic_cast<const DoubleValue*>(&value))
     {
-        return value->SerializeToString(checker);
+        std::array<char, 32> digits{};
+        char* const end = digits.data() + digits.size();
+        return {digits.data(),
+                std::to_chars(digits.data(), end, number->Get(), std::chars_format::general).ptr};
+    }
+    const auto* pointer = dynamic_cast<const PointerValue*>(&value);
+    if (pointer == nullptr)
+    {
+        return value.SerializeToString(checker);
     }
     const Ptr<Object> object = pointer->GetObject();
-    std::string text = object ? object->GetInstanceTypeId().GetName() : "";
     Settings parameters;
     if (DynamicCast<RandomVariableStream>(object))
     {
         AddAttributes(parameters, *object);
+        parameters.erase("ns3::RandomVariableStream::Stream");
     }
+    std::string list;
     for (const auto& [name, parameter] : parameters)
     {
-        text += Concat(' ', name.substr(name.rfind(':') + 1), '=', parameter);
+        list += Concat(list.empty() ? '[' : '|', name.substr(name.rfind(':') + 1), '=', parameter);
     }
-    return text;
+    return object ? object->GetInstanceTypeId().GetName() + list + (list.empty() ? "" : "]") : "";
+}
+
+/** The type and the attribute of "ns3::Type::Attribute". */
+std::pair<TypeId, std::string>
+Split(const std::string& fullName)
+{
+    const std::size_t split = fullName.rfind("::");
+    TypeId type;
+    if (split == std::string::npos ||
+        !TypeId::LookupByNameFailSafe(fullName.substr(0, split), &type))
+    {
+        Refuse("there is no type ", Quote(fullName.substr(0, split)));
+    }
+    return {type, fullName.substr(split + 2)};
+}
+
+std::optional<std::string>
+Read(const Object& object, const TypeId::AttributeInformation& attribute)
+{
+    const Ptr<AttributeValue> value = attribute.checker->Create();
+    return attribute.accessor->HasGetter() && attribute.accessor->Get(&object, *value)
+               ? std::optional(Describe(*value, attribute.checker))
+               : std::nullopt;
 }
 
 } // namespace
+
+TypeId::AttributeInformation
+FindAttribute(const std::string& fullName)
+{
+    const auto [type, name] = Split(fullName);
+    TypeId::AttributeInformation attribute;
+    if (!type.LookupAttributeByName(name, &attribute))
+    {
+        Refuse(type.GetName(), " has no attribute ", Quote(name));
+    }
+    return attribute;
+}
+
+std::string
+ResolveAttribute(const std::string& fullName)
+{
+    TypeId::AttributeInformation attribute = FindAttribute(fullName);
+    auto [type, name] = Split(fullName);
+    const auto checker = attribute.checker;
+    while (type.HasParent() && type.GetParent().LookupAttributeByName(name, &attribute) &&
+           attribute.checker == checker)
+    {
+        type = type.GetParent();
+    }
+    return type.GetName() + "::" + name;
+}
+
+std::optional<std::string>
+ReadAttribute(const Object& object, const std::string& fullName)
+{
+    return Read(object, FindAttribute(fullName));
+}
+
+std::string
+ShowValueOf(const std::string& fullName, const std::string& text)
+{
+    const auto [type, name] = Split(fullName);
+    return Describe(*Validate(type, name, StringValue(text)), FindAttribute(fullName).checker);
+}
+
+std::string
+ShowDefault(const TypeId::AttributeInformation& attribute)
+{
+    return Describe(*attribute.initialValue, attribute.checker);
+}
+
+std::string
+ShowOriginalDefault(const std::string& fullName)
+{
+    const TypeId::AttributeInformation attribute = FindAttribute(fullName);
+    return Describe(*attribute.originalInitialValue, attribute.checker);
+}
 
 void
 AddAttributes(Settings& settings, const Object& object)
@@ -134,11 +217,9 @@ AddAttributes(Settings& settings, const Object& object)
         for (std::size_t i = 0; i < type.GetAttributeN(); ++i)
         {
             const TypeId::AttributeInformation attribute = type.GetAttribute(i);
-            const Ptr<AttributeValue> value = attribute.checker->Create();
-            if (attribute.accessor->HasGetter() && attribute.accessor->Get(&object, *value))
+            if (const std::string text = Read(object, attribute).value_or(""); !text.empty())
             {
-                settings[type.GetName() + "::" + attribute.name] =
-                    Describe(value, attribute.checker);
+                settings[type.GetName() + "::" + attribute.name] = text;
             }
         }
     }
@@ -153,20 +234,9 @@ SetChecked(ObjectFactory& factory, const std::string& name, const AttributeValue
 void
 SetDefaultChecked(const std::string& fullName, const AttributeValue& value)
 {
-    const std::size_t split = fullName.rfind("::");
-    TypeId type;
-    if (split == std::string::npos ||
-        !TypeId::LookupByNameFailSafe(fullName.substr(0, split), &type))
-    {
-        Refuse("there is no type ", Quote(fullName.substr(0, split)));
-    }
-    const std::string name = fullName.substr(split + 2);
-    const Ptr<AttributeValue> valid = Validate(type, name, value);
+    const auto [type, name] = Split(fullName);
     // Config knows an attribute only under the type that declares it.
-    while (!Config::SetDefaultFailSafe(type.GetName() + "::" + name, *valid) && type.HasParent())
-    {
-        type = type.GetParent();
-    }
+    Config::SetDefault(ResolveAttribute(fullName), *Validate(type, name, value));
 }
 
 TypeId

@@ -21,7 +21,7 @@ def test_finds_each_rivals_quickest_setting_without_a_mistake(run):
     assert len(result.summary["metrics"]["points"]) == len(rows)
     for row in best:
         assert (row["mistakes"], row["undetected"], row["query_accuracy"]) == ("0", "0", "1")
-        assert float(row["detection_s_ci95"]) > 0
+        assert 0 <= float(row["detection_s_low"]) < float(row["detection_s_high"])
         assert float(row["consensus_s"]) > 0
         assert (float(row["dedicated_bytes_per_second"]) > 0) == (row["detector"] == "hierarchical")
     timeouts = [row for row in rows if row["detector"] == "timeout"]

@@ -19,7 +19,7 @@ def test_events_alone_show_a_perfect_detector(run):
     assert result.status == 0
     suspects = {host: set() for host in range(48)}
     started = dict.fromkeys(suspects, 0)
-    crashed, local = {}, []
+    crashed, local = {}, {host: [] for host in suspects}
     times = [int(event["time_ns"]) for event in result.events]
     assert times == sorted(times)
     for now, event in zip(times, result.events, strict=True):
@@ -36,11 +36,20 @@ def test_events_alone_show_a_perfect_detector(run):
             assert subject in crashed and subject not in suspects[node]
             suspects[node].add(subject)
             if subject // 8 == node // 8 and started[node] <= crashed[subject]:
-                local.append(now - crashed[subject])
+                local[subject].append(now - crashed[subject])
     assert all(view == {0, 24, 42} for view in suspects.values())
-    measured = result.summary["metrics"]["local"]["detection_time"]
-    assert (measured["count"], measured["max_ns"]) == (len(local), max(local))
-    assert max(local) <= result.summary["detector"]["local_bound_ns"] <= 150e6
+    # Host 35 restarts before the timeout, and host 42 halts itself.
+    detected = [time for host in (0, 8, 17, 24) for time in local[host]]
+    measured = result.summary["metrics"]["local"]
+    expected = len(detected), max(detected)
+    assert (measured["detection_time"]["count"], measured["detection_time"]["max_ns"]) == expected
+    assert sum(map(len, local.values())) == len(detected) + 14
+    assert measured["revealed_by_restart"]["count"] == len(local[35]) == 7
+    assert (
+        max(detected + local[35] + local[42])
+        <= result.summary["detector"]["local_bound_ns"]
+        <= 150e6
+    )
 
 
 def test_the_same_flags_give_the_same_events(run):

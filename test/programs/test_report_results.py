@@ -53,7 +53,7 @@ def test_the_summary_needs_no_pandas():
         ('{"format": 1, "verd', "damaged"),
         ("[]", "has no format"),
         ('{"format": 1}', "'verdict' is missing"),
-        ('{"format": 2}', "needs a newer"),
+        ('{"format": 3}', "needs a newer"),
     ],
 )
 def test_a_bad_summary_is_refused(folder, summary, cause):

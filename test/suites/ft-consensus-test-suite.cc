@@ -410,8 +410,10 @@ SyntheticDetectorHasTheChosenQuality(SimulationCase& test)
         FT_CHECK(test,
                  perfect.GetVerdict() == Verdict::HELD &&
                      perfect.GetProperty("strong_accuracy").promised);
+        FT_CHECK(test,
+                 std::chrono::abs(mistaken.mistakeRecurrence.mean - 50ms) <
+                     Scale(50ms, exponential ? 0.1 : 0.01));
         for (const auto& [measured, mean] : {std::pair(mistaken.mistakeDuration, 10ms),
-                                             std::pair(mistaken.mistakeRecurrence, 50ms),
                                              std::pair(perfect.local.detectionTime, 100ms)})
         {
             FT_CHECK(test,

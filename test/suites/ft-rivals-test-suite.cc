@@ -141,7 +141,7 @@ ReplaysAsTheLiveRun(SimulationCase& test)
         const auto replayed = recording.Replay(*DynamicCast<HeartbeatRival>(rival.MakeRival()));
         FT_CHECK(test, live.remote.mistakeDuration.count > 0, live);
         for (const auto metric :
-             {&Qos::detectionTime, &Qos::mistakeDuration, &Qos::mistakeRecurrence})
+             {&Qos::detectionTime, &Qos::mistakeDuration, &Qos::revealedByRestart})
         {
             for (const auto& [x, y] : {std::pair(live.local.*metric, replayed.local.*metric),
                                        {live.remote.*metric, replayed.remote.*metric}})

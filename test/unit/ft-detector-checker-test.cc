@@ -165,13 +165,51 @@ TEST_F(DetectorCheckerTest, CatchesMistakesThatNeverEnd)
 
 TEST_F(DetectorCheckerTest, CatchesATimeoutThatNamesAnOldIncarnation)
 {
-    checker.CountSilenceAsMistake();
+    Crash(1, 1s);
+    Recover(1, 2s);
+    Crash(2, 3s);
+    Recover(2, 4s);
+    checker.OnSuspect(HostId(2), HostId(1), 0, 5s, true);
+    EXPECT_EQ(Judge(6s).remote.mistakeDuration.max, 1s);
+}
+
+TEST_F(DetectorCheckerTest, TakesOldNewsAtARestartedObserverForNoMistake)
+{
     Crash(1, 1s);
     Recover(1, 2s);
     Crash(2, 3s);
     Recover(2, 4s);
     Suspect(2, 0, 5s);
-    EXPECT_EQ(Judge(6s).remote.mistakeDuration.max, 1s);
+    Trust(2, 1, 5s);
+    const auto found = Judge(6s);
+    EXPECT_EQ(found.accuracy.verdict, Verdict::HELD);
+    EXPECT_EQ(found.remote.mistakeDuration.count + found.remote.revealedByRestart.count, 0U);
+}
+
+TEST_F(DetectorCheckerTest, CountsACrashThatOnlyARestartRevealedApart)
+{
+    Crash(1, 1s);
+    Suspect(0, 0, 1'100ms);
+    Recover(1, 3s);
+    Trust(0, 1, 3'100ms);
+    Suspect(2, 0, 3'200ms);
+    Trust(2, 1, 3'200ms);
+    const auto found = Judge(10s);
+    EXPECT_EQ(found.local.detectionTime.mean, 100ms);
+    EXPECT_EQ(found.local.revealedByRestart.count + found.remote.detectionTime.count, 0U);
+    EXPECT_EQ(found.remote.revealedByRestart.mean, 2'200ms);
+    // Host 1 was down for 2 s of 10; it has two pairs with each of the others.
+    EXPECT_DOUBLE_EQ(found.local.mistakeRecurrence.secondsAtRisk, 16);
+    EXPECT_DOUBLE_EQ(found.remote.mistakeRecurrence.secondsAtRisk, 36);
+}
+
+TEST_F(DetectorCheckerTest, TakesNoDetectionTimeFromASelfHaltButHoldsItToTheBound)
+{
+    Crash(1, 1s);
+    checker.OnSelfHalt(HostId(1), 0);
+    Suspect(0, 0, 3s);
+    EXPECT_EQ(Judge(4s).local.detectionTime.count, 0U);
+    EXPECT_EQ(Judge(4s).localBound.verdict, Verdict::FAILED);
 }
 
 TEST_F(DetectorCheckerTest, MeasuresMistakes)
@@ -185,8 +223,9 @@ TEST_F(DetectorCheckerTest, MeasuresMistakes)
     EXPECT_EQ(qos.mistakeDuration.mean, 50'500us);
     EXPECT_EQ(qos.mistakeDuration.p50, 50ms);
     EXPECT_EQ(qos.mistakeDuration.p99, 99ms);
-    EXPECT_EQ(qos.mistakeRecurrence.count, 99U);
-    EXPECT_EQ(qos.mistakeRecurrence.mean, 1s);
+    EXPECT_EQ(qos.mistakeRecurrence.count, 100U);
+    // Four pairs, for 200 s each.
+    EXPECT_EQ(qos.mistakeRecurrence.mean, 8s);
     EXPECT_EQ(Judge(200s).local.mistakeDuration.count, 0U);
 }
 

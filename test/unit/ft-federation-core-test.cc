@@ -96,6 +96,36 @@ TEST_F(FederationCoreTest, AcknowledgesOnlyOnceTheNewsIsOut)
     EXPECT_EQ(after.datagrams.at(0).message.acknowledged, 7U);
 }
 
+TEST_F(FederationCoreTest, StandsDownAtTheFirstFrameOfALowerHost)
+{
+    FederationCore core = Start(1);
+    core.OnPeerUpdate({{{HostId(0), {1, false}}}, true, true}, 0s);
+    EXPECT_TRUE(core.IsActive());
+    core.OnFrame({HostId(0), false, false, 0, {{HostId(9), {0, true}}}}, 1ms);
+    EXPECT_FALSE(core.IsActive());
+}
+
+TEST_F(FederationCoreTest, AsksAfterAnIncarnationUntilTheViewHasIt)
+{
+    FederationCore asker = Start(9);
+    asker.Watch(HostId(3), 1, 0s);
+    FederationCore::Output output = asker.Poll(0s);
+    EXPECT_TRUE(output.datagrams.empty());
+    EXPECT_EQ(Addressees(output = asker.Poll(output.wake)), Hosts{0});
+    EXPECT_EQ(Addressees(output = asker.Poll(output.wake)), (Hosts{0, 1, 2}));
+
+    FederationCore leader = Start(0);
+    leader.OnDatagram(output.datagrams[0].message, 1s);
+    ASSERT_TRUE(leader.Poll(1s).frame);
+    leader.OnFrameAired(1s);
+    const auto heard = leader.Poll(1s);
+    EXPECT_EQ(heard.hearsay.at(0).host, 3U);
+    EXPECT_TRUE(heard.changes.empty()) << "hearsay makes nobody trusted";
+
+    asker.OnFrame({HostId(8), false, false, 0, {{HostId(3), {1, true}}}}, 2s);
+    EXPECT_EQ(asker.Poll(2s).wake, NEVER);
+}
+
 TEST_F(FederationCoreTest, FailsOverAndRefills)
 {
     FederationCore refilled = Start(3);

@@ -181,7 +181,8 @@ TEST(RivalWatch, CassandraSuspectsNobodyForFiveSecondsAfterAPauseOfItsOwn)
 
 TEST(RivalRota, SpreadsTurnsAndSkipsWholePeriodsOfAStall)
 {
-    HeartbeatRota rota(1s, 4, 10s, 0.4);
+    EXPECT_EQ(HeartbeatRota(1s, 4, 10s, 0.375).Take(10125ms).target, 2U);
+    HeartbeatRota rota(1s, 4, 10s, 0.9);
     EXPECT_EQ(rota.Take(10100ms).due, 10100ms);
     EXPECT_EQ(rota.GetWakeTime(10100ms), 10350ms);
     const auto [target, due] = rota.Take(15700ms);

@@ -9,19 +9,38 @@ import pandas as pd  # type: ignore[import]
 
 from ..results import Result
 from . import style
-from .section import NOTHING, Section, Table, choose_unit, show
+from .section import NOTHING, Section, Table, choose_unit, count_of, show, show_time
 
 _RATE = "mistakes_per_pair_hour"
+_COLUMNS = {
+    "detection_s": "detection time",
+    _RATE: "mistakes per pair-hour",
+    "bytes_per_second": "bytes/s",
+    "consensus_s": "consensus",
+}
 
 
 def draw_tradeoff(result: Result) -> Section:
     points = result.read_table("compare.csv", {"detector": "object", "setting": "object"})
     points["setting"] = points["setting"].fillna("")
+    for column in _COLUMNS:
+        # Format 1 has only the half-widths.
+        if f"{column}_low" not in points:
+            margin = points[f"{column}_ci95"].where(points[f"{column}_ci95"] > 0)
+            points[f"{column}_low"] = (points[column] - margin).clip(lower=0)
+            points[f"{column}_high"] = points[column] + margin
     section = Section("tradeoff", "Detection time against mistake rate")
     section.tables = [
         _tabulate("The best setting of each detector", points[points["best"]], folded=False),
         _tabulate("Every setting", points, folded=True),
     ]
+    for point in points[points["best"]].to_dict("records"):
+        if point.get("self_halts"):
+            section.notes.append(
+                f"{point['detector']} halted {count_of(point['self_halts'], 'healthy host')} in "
+                f"{count_of(point['seeds'], 'run')}, at a loss of "
+                f"{show_time(point['self_halt_time_lost_s'] * 1e9)} of uptime in each."
+            )
     drawn = points[points["detection_s"] > 0]
     if len(drawn) < len(points):
         section.notes.append(
@@ -40,9 +59,12 @@ def draw_tradeoff(result: Result) -> Section:
     looks = zip(cycle(style.COLOURS), cycle("osD^vP<X>"))
     for (detector, knob), sweep in drawn.groupby(["detector", swept], sort=False):
         label = style.shorten(detector) + (f" ({style.shorten(knob)})" if knob else "")
+        if halts := sum(sweep.get("self_halts", [])):
+            label += f", halts {count_of(halts, 'host')}"
         _draw_sweep(axes, sweep, label, *next(looks))
     # The axis is linear up to the least rate, so that no mistakes at all has a place.
-    rates = drawn.loc[drawn[_RATE] > 0, _RATE]
+    rates = pd.concat([drawn[_RATE], drawn.loc[drawn["best"], f"{_RATE}_high"]])
+    rates = rates[rates > 0]
     least = 10 ** np.floor(np.log10(rates.min())) if len(rates) else 1
     axes.set_xscale("symlog", linthresh=least, linscale=0.6)
     axes.set(xlim=(-0.3 * least, 2 * max([least, *rates])), xlabel="mistakes per pair and hour")
@@ -63,8 +85,11 @@ def _draw_sweep(axes: Any, sweep: pd.DataFrame, label: str, colour: str, marker:
     sizes = np.where(sweep["best"], 42, 9)
     look = {"marker": marker, "edgecolors": colour, "linewidths": 0.7, "zorder": 3}
     axes.scatter(sweep[_RATE], sweep["detection_s"], sizes, faces, **look)
-    best = sweep[sweep["best"]].fillna(0)
-    errors = best["detection_s_ci95"], best[f"{_RATE}_ci95"]
+    best = sweep[sweep["best"]]
+    errors = (
+        np.nan_to_num([best[x] - best[f"{x}_low"], best[f"{x}_high"] - best[x]])
+        for x in ("detection_s", _RATE)
+    )
     axes.errorbar(
         best[_RATE], best["detection_s"], *errors, "none", color=colour, lw=0.7, capsize=2
     )
@@ -72,27 +97,22 @@ def _draw_sweep(axes: Any, sweep: pd.DataFrame, label: str, colour: str, marker:
 
 def _tabulate(title: str, points: pd.DataFrame, folded: bool) -> Table:
     def estimate(point: dict[str, Any], column: str) -> str:
-        mean, margin = point[column], point[f"{column}_ci95"]
+        mean, low, high = (point[column + end] for end in ("", "_low", "_high"))
         if pd.isna(mean):
             return NOTHING
         size, unit = choose_unit(mean * 1e9) if column.endswith("_s") else (1e9, "")
-        parts = [mean, margin] if margin > 0 else [mean]
-        numbers = " ± ".join(show(float(f"{part * 1e9 / size:.3g}")) for part in parts)
-        return f"{numbers} {unit}".strip().replace(" ", "\N{NO-BREAK SPACE}")
+        middle, least, most = (show(float(f"{x * 1e9 / size:.3g}")) for x in (mean, low, high))
+        bounds = f"(under {most})" if mean == 0 else f"({least} to {most})"
+        parts = [middle, unit, "" if pd.isna(high) else bounds]
+        return " ".join(filter(None, parts)).replace(" ", "\N{NO-BREAK SPACE}")
 
-    columns = {
-        "detection_s": "detection time",
-        _RATE: "mistakes per pair-hour",
-        "bytes_per_second": "bytes/s",
-        "consensus_s": "consensus",
-    }
     rows = (
         [point["detector"], point["setting"]]
-        + [estimate(point, column) for column in columns]
-        + [point["undetected"]]
+        + [estimate(point, column) for column in _COLUMNS]
+        + [point.get("self_halts"), point["undetected"]]
         for point in points.to_dict("records")
     )
-    header = ["detector", "setting", *columns.values(), "missed"]
+    header = ["detector", "setting", *_COLUMNS.values(), "self-halts", "missed"]
     return Table(title, header, rows, len(points), folded)
 
 

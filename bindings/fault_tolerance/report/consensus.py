@@ -58,6 +58,8 @@ def draw(result: Result) -> Section:
 
     start = steps["time_ns"].min()
     section.caption += f" The diagram shows instance {instance}, from {show_instant(start)}."
+    if steps.groupby("event")["value"].nunique().get("decide", 0) > 1:
+        section.caption += " The hosts disagree in it; each decision is marked with its value."
     if not messages.empty:
         section.caption += " An arrow runs from a message's sending to its delivery, and a dotted"
         section.caption += " stub was not delivered."
@@ -75,7 +77,7 @@ def _find_steps(result: Result, instance: int, messages: pd.DataFrame) -> pd.Dat
     found = []
     for events in result.iter_events():
         steps = events[events["event"].isin(["propose", "decide"])]
-        found.append(steps.loc[steps["subject"] == instance, ["time_ns", "node", "event"]])
+        found.append(steps.loc[steps["subject"] == instance, ["time_ns", "node", "event", "value"]])
     steps = pd.concat(found).astype({"event": str}).drop_duplicates(["node", "event"])
     if not messages.empty:
         # Other groups write the same events.
@@ -129,14 +131,21 @@ class _Diagram:
         found = []
         for events in result.iter_events():
             rows = events[(events["time_ns"] <= end) & events["node"].isin(self.lanes)]
-            suspects = (rows["event"] == "suspect") & rows["subject"].isin(self.lanes)
-            wanted = rows["event"].isin(["crash", "recover"]) | (
-                suspects & (rows["time_ns"] >= self.start)
-            )
-            found.append(rows.loc[wanted, ["time_ns", "node", "event"]])
+            opinions = rows["event"].isin(["suspect", "trust"]) & rows["subject"].isin(self.lanes)
+            wanted = rows["event"].isin(["crash", "recover"]) | opinions
+            found.append(rows.loc[wanted, ["time_ns", "node", "event", "subject"]])
             if (events["time_ns"] > end).any():
                 break
-        return pd.concat(found)
+        rows = pd.concat(found, ignore_index=True)
+        lives = rows[rows["event"].isin(["crash", "recover"])]
+        opinions = rows.drop(lives.index)
+        # A suspicion from before the instance that still stands is marked at its start.
+        earlier = opinions[opinions["time_ns"] < self.start].groupby(["node", "subject"]).tail(1)
+        restarts = lives[lives["time_ns"] < self.start].groupby("node")["time_ns"].max()
+        standing = earlier[earlier["time_ns"] > earlier["node"].map(restarts).fillna(-1)]
+        during = opinions[opinions["time_ns"] >= self.start]
+        shown = pd.concat([standing.assign(time_ns=self.start), during])
+        return pd.concat([lives, shown[shown["event"] == "suspect"]]).drop(columns="subject")
 
     def draw(self, section: Section, truncated: bool) -> None:
         windows = [(0, self.end), *self._find_close_up()]
@@ -219,6 +228,11 @@ class _Diagram:
         for event, look in _MARKS.items():
             if len(rows := self.marks[self.marks["event"] == event]):
                 axes.plot(rows["time"], rows["lane"], ls="", zorder=5, **look)
+        decisions = self.marks[self.marks["event"] == "decide"]
+        if decisions["value"].nunique() > 1:
+            beside = {"xytext": (5, 5), "textcoords": "offset points", "size": 7, "zorder": 6}
+            for time, lane, value in decisions[["time", "lane", "value"]].to_numpy():
+                axes.annotate(style.shorten(str(value)), (time, lane), color=style.RED, **beside)
         lives = self.marks[self.marks["event"].isin(["crash", "recover"])]
         lives = lives.assign(until=lives.groupby("lane")["time"].shift(-1).fillna(2 * self.end))
         if len(down := lives[(lives["event"] == "crash") & (lives["until"] > 0)]):

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..results import Result
 from . import style
-from .section import Section, Table, choose_unit, show_time
+from .section import Section, Table, choose_unit, count_of, show_time
 
 _PLACES = {"local": ("same domain", style.BLUE, "-"), "remote": ("other domains", style.RED, "--")}
 _MEASURES = {"detection_time": "detection time", "mistake_duration": "duration of a mistake"}
@@ -19,6 +19,14 @@ def draw(result: Result) -> Section:
     metrics = result.summary["metrics"]
     section = Section("detection", "Detection times")
     section.tables.append(tabulate_times("Quality of service", _name_statistics(metrics)))
+    if "self_halts" in metrics:
+        section.tables.append(_tabulate_recurrence(metrics))
+        if halts := metrics["self_halts"]["count"]:
+            section.notes.append(
+                f"The detector halted {count_of(halts, 'healthy host')}, at a loss of "
+                f"{show_time(metrics['self_halts']['time_lost_ns'])} of uptime. "
+                "Those are not among the detection times."
+            )
     panels = {
         measure: {
             place: metrics[place][measure] for place in _PLACES if metrics[place][measure]["count"]
@@ -27,7 +35,7 @@ def draw(result: Result) -> Section:
     }
     panels = {measure: curves for measure, curves in panels.items() if curves}
     if not panels:
-        section.caption = "No crash was detected, and no mistake was made."
+        section.caption = "There is no detection time, and no mistake was made."
         return section
     section.caption = "The share of samples up to each time, by where the observer is."
     section.figure = style.new_figure(2.6)
@@ -59,9 +67,27 @@ def tabulate_times(title: str, rows: Iterator[tuple[str, dict[str, Any]]]) -> Ta
 
 
 def _name_statistics(metrics: dict[str, Any]) -> Iterator[tuple[str, dict[str, Any]]]:
-    for measure, name in (_MEASURES | {"mistake_recurrence": "time between mistakes"}).items():
+    others = {
+        "revealed_by_restart": "until a restart revealed the crash",
+        # Only format 1 has these samples.
+        "mistake_recurrence": "time between two mistakes of one pair",
+    }
+    for measure, name in (_MEASURES | others).items():
         for place, (where, _, _) in _PLACES.items():
-            yield f"{name}, {where}", metrics[place][measure]
+            if "p50_ns" in (statistics := metrics[place].get(measure, {})):
+                yield f"{name}, {where}", statistics
+
+
+def _tabulate_recurrence(metrics: dict[str, Any]) -> Table:
+    rows = []
+    for place, (where, _, _) in _PLACES.items():
+        found = metrics[place]["mistake_recurrence"]
+        if found["time_at_risk_ns"]:
+            bound = f"over {show_time(found['at_least_ns'])}, at 95% confidence"
+            recurrence = show_time(found["mean_ns"]) if found["count"] else bound
+            rows.append([where, found["count"], show_time(found["time_at_risk_ns"]), recurrence])
+    header = ["observer in", "mistakes", "time at risk", "mistake recurrence time"]
+    return Table("How often it errs", header, rows, folded=False)
 
 
 def _draw_panel(axes: Any, name: str, curves: dict[str, Any], bound: int | None) -> None:

@@ -6,6 +6,7 @@
 #include "ns3/ft-nanos.h"
 
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
 
 namespace ns3::ft
@@ -26,13 +27,19 @@ class HeartbeatRota
         Nanos due{};
     };
 
-    /** The phase, from 0 to 1, places the first turn within its share of the period. */
+    /** The phase, from 0 to 1, is how far through a period the rota is at the start. */
     HeartbeatRota(Nanos period, uint32_t targets, Nanos start, double phase)
         : m_period(period),
           m_gap(period / targets),
           m_targets(targets),
-          m_round(start + Scale(m_gap, phase))
+          m_round(start - Scale(period, phase)),
+          m_next(static_cast<uint32_t>(std::ceil(phase * targets)))
     {
+        if (m_next >= m_targets)
+        {
+            m_next = 0;
+            m_round += m_period;
+        }
     }
 
     /** Gives the turn that is due. Of those that a stall has held up, only the newest are left. */
@@ -64,7 +71,7 @@ class HeartbeatRota
     Nanos m_gap;
     uint32_t m_targets;
     Nanos m_round;
-    uint32_t m_next = 0;
+    uint32_t m_next;
 };
 
 } // namespace ns3::ft

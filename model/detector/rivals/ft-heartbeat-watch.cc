@@ -63,8 +63,9 @@ HeartbeatWatch::OnHeartbeat(const FlatHeartbeat& heartbeat, Nanos now)
     bool suspected = m_deadlines[host] == NEVER;
     if (heartbeat.incarnation > peer.incarnation)
     {
-        // A restart that outran the deadline is a crash too, unless it may predate the observer.
-        if (!suspected && (peer.heard || m_self.incarnation == 0))
+        // A restart that outran the deadline is a crash too. An observer that has restarted itself
+        // cannot tell which came first, and reports it to be on the safe side.
+        if (!suspected)
         {
             suspected = true;
             m_listener({host, {heartbeat.incarnation - 1, true}});

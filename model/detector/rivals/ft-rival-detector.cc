@@ -31,7 +31,9 @@ RivalDetector::GetTypeId()
 }
 
 RivalDetector::RivalDetector()
-    : m_socket(this, [this](Ptr<Packet> payload, Ipv4Address) { OnDatagram(*payload); }),
+    : m_socket(
+          this,
+          [this](Ptr<Packet> payload, Ipv4Address) { ActOnNews([&] { OnDatagram(*payload); }); }),
       m_random(CreateObject<UniformRandomVariable>())
 {
 }

@@ -1,0 +1,170 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "ft-unused-attributes.h"
+
+#include "ns3/ft-chen-detector.h"
+#include "ns3/ft-federation-module.h"
+#include "ns3/ft-text.h"
+
+#include <algorithm>
+
+namespace ns3::ft
+{
+
+namespace
+{
+
+using Names = std::vector<const char*>;
+
+/** Attributes of one type that matter only while another of it is on. */
+struct Dependency
+{
+    const char* type;
+    const char* main;
+    const char* flag; //!< that sets the main one, if there is one
+    Names dependents;
+};
+
+const std::vector<Dependency>&
+GetDependencies()
+{
+    static const std::vector<Dependency> dependencies{
+        {"Wan", "BurstShare", "--wanBursts", {"BurstLength", "BurstLoss"}},
+        {"Wan", "OneWayLoss", "--oneWayLoss", {"OneWayDomain"}},
+        {"Wan", "TailJitter", "--wanTail", {"TailShape"}},
+        {"CrossTraffic", "CongestionShare", "--congestion", {"CongestionLength", "CongestionLoad"}},
+        {"Churn", "TimeToFailure", "--mttf", {"TimeToRepair", "Until"}},
+        {"FederationModule",
+         "Partitionable",
+         "--partitionable",
+         {"ProbeInterval", "UnreachableTimeout"}},
+        {"SyntheticDetector",
+         "MistakeDuration",
+         nullptr,
+         {"MistakeRecurrence", "MistakesEnd", "RandomPhase"}},
+        {"SwimDetector", "GossipFanout", nullptr, {"GossipInterval", "GossipToTheDead"}},
+        {"ChenDetector",
+         "DetectionBound",
+         nullptr,
+         {"MistakeRecurrence",
+          "MistakeDuration",
+          "AssumedLoss",
+          "AssumedDelay",
+          "AssumedDeviation"}}};
+    return dependencies;
+}
+
+std::string
+GetFullName(const std::string& name)
+{
+    return "ns3::ft::" + name;
+}
+
+bool
+IsOn(const AttributesInForce& inForce, const std::string& name)
+{
+    const auto found = inForce.values.find(GetFullName(name));
+    return found != inForce.values.end() && found->second != "0" && found->second != "0s" &&
+           found->second != "false";
+}
+
+void
+Drop(AttributesInForce& inForce, const Names& names, const AttributesInForce::Excuse& excuse)
+{
+    for (const char* name : names)
+    {
+        inForce.Drop(GetFullName(name), excuse);
+    }
+}
+
+void
+DropByDetector(AttributesInForce& inForce, const FailureDetector& detector)
+{
+    const TypeId type = detector.GetInstanceTypeId();
+    const std::string channel = GetFullName("FederatedNetwork::Channel");
+    const std::string kinds = Lower(inForce.values.at(channel));
+    const bool radios = kinds.find("tdma") != std::string::npos;
+    const Names ethernet{"FederatedNetwork::DedicatedRate", "FederatedNetwork::DedicatedDelay"};
+    if (type != FederationModule::GetTypeId())
+    {
+        const AttributesInForce::Excuse excuse{type.GetName() + " uses no dedicated channel"};
+        Drop(inForce, ethernet, excuse);
+        Drop(inForce,
+             {"FederatedNetwork::DedicatedLoss",
+              "FederatedNetwork::RadioRadius",
+              "Federation::RandomPhases"},
+             excuse);
+        // The bus is an Ethernet that costs less to simulate, which does no harm.
+        Drop(inForce, radios ? Names{"FederatedNetwork::Channel"} : Names{}, excuse);
+    }
+    if (!radios)
+    {
+        Drop(inForce, {"FederatedNetwork::RadioRadius"}, {"it needs --channel=tdma", channel});
+    }
+    else if (kinds.find("csma") == std::string::npos && kinds.find("bus") == std::string::npos)
+    {
+        Drop(inForce, ethernet, {"every dedicated channel is a radio"});
+    }
+    if (type == SynchronizedChenDetector::GetTypeId())
+    {
+        Drop(inForce, {"ChenDetector::Window"}, {"chen-sync estimates no arrivals"});
+    }
+    if (IsOn(inForce, "ChenDetector::DetectionBound"))
+    {
+        Drop(inForce,
+             {"ChenDetector::Margin", "RivalDetector::Period"},
+             {"the DetectionBound decides the period and the margin"});
+    }
+    if (detector.GetClass() == DetectorClass::PERFECT)
+    {
+        Drop(inForce, {"ConsensusApplication::Backlog"}, {"the detector is perfect"});
+    }
+}
+
+void
+DropByTopology(AttributesInForce& inForce, const Graph& graph)
+{
+    const auto all = [&edges = graph.GetEdges()](const auto& test) {
+        return !edges.empty() && std::all_of(edges.begin(), edges.end(), test);
+    };
+    if (all([](const Edge& edge) { return edge.delay.has_value(); }))
+    {
+        Drop(inForce, {"FederatedNetwork::WanDelay"}, {"the topology gives every link a delay"});
+    }
+    if (all([](const Edge& edge) { return edge.bitsPerSecond > 0; }))
+    {
+        Drop(inForce, {"FederatedNetwork::WanRate"}, {"the topology gives every link a rate"});
+    }
+}
+
+} // namespace
+
+void
+DropUnusedAttributes(AttributesInForce& inForce,
+                     const FederatedNetwork& network,
+                     const FailureDetector& detector)
+{
+    DropByDetector(inForce, detector);
+    if (network.GetGraph() != nullptr)
+    {
+        DropByTopology(inForce, *network.GetGraph());
+    }
+    if (!IsOn(inForce, "CrossTraffic::Load") && !IsOn(inForce, "CrossTraffic::CongestionShare"))
+    {
+        Drop(inForce,
+             {"CrossTraffic::Burst"},
+             {"it needs --load or --congestion", GetFullName("CrossTraffic::Load")});
+    }
+    for (const auto& [type, main, flag, dependents] : GetDependencies())
+    {
+        const std::string prefix = type + std::string("::");
+        const std::string needed = flag != nullptr ? flag : "--" + GetFullName(prefix + main);
+        for (const char* dependent : IsOn(inForce, prefix + main) ? Names() : dependents)
+        {
+            inForce.Drop(GetFullName(prefix + dependent),
+                         {"it needs " + needed + " too", GetFullName(prefix + main)});
+        }
+    }
+}
+
+} // namespace ns3::ft

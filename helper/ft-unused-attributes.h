@@ -1,0 +1,20 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef FT_UNUSED_ATTRIBUTES_H
+#define FT_UNUSED_ATTRIBUTES_H
+
+#include "ns3/ft-choices.h"
+#include "ns3/ft-failure-detector.h"
+#include "ns3/ft-federated-network.h"
+
+namespace ns3::ft
+{
+
+/** Drops the attributes of a federation that its detector, or another attribute, leaves idle. */
+void DropUnusedAttributes(AttributesInForce& inForce,
+                          const FederatedNetwork& network,
+                          const FailureDetector& detector);
+
+} // namespace ns3::ft
+
+#endif // FT_UNUSED_ATTRIBUTES_H
