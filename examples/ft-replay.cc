@@ -42,6 +42,7 @@ main(int argc, char* argv[])
             ParseChannelKinds(text);
             networks.Set("Channel", StringValue(text));
         });
+        flags.Overrides("ns3::ft::FederatedNetwork::Channel");
         flags.Add("out", "folder for the results", "", [&](const auto& text) { out = text; });
         flags.Parse(argc, argv);
         if (!trace)
@@ -55,7 +56,7 @@ main(int argc, char* argv[])
             FederationHelper().Install(networks.Build(topology.GetGraph(), hostsPerDomain));
         federation->AssignStreams(0);
         federation->Inject(trace->ToSchedule(federation->GetRoster().GetAllHosts().size, day));
-        federation->Note(flags.GetSettings());
+        federation->SetChoices(flags.GetChoices());
         if (!out.empty())
         {
             At("--out", [&] { federation->WriteTo(out); });

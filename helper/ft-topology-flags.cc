@@ -22,6 +22,7 @@ TopologyFlags::TopologyFlags(Flags& flags, const std::string& byDefault, uint32_
                   m_options.roundTrips = true;
                   Load(text);
               });
+    flags.Replaces("topology");
     flags.Add("topology",
               "a topology file, or line:N, ring:N, star:N, grid:RxC, tree:N, random:N",
               byDefault,

@@ -119,9 +119,22 @@ def consensus_networks(experiment: Experiment) -> None:
     )
 
 
+def consensus_restarts(experiment: Experiment) -> None:
+    [(scenarios, crashes, lost)] = find(
+        r"(\d+) scenarios with (\d+) crashes, of which (\d+) lost",
+        experiment.suite("ft-restarts", 5000),
+    )
+    experiment.table(
+        "restarts",
+        ["scenarios", "crashes", "all live hosts decide all, without a gap", "lost their voters"],
+        [[scenarios, crashes, int(scenarios) - int(lost), lost]],
+    )
+
+
 ENTRIES = {
     "table1": Entry(table1, quick=True),
     "regions": Entry(regions, needs_data=True),
     "consensus-cores": Entry(consensus_cores, quick=True),
     "consensus-networks": Entry(consensus_networks),
+    "consensus-restarts": Entry(consensus_restarts),
 }

@@ -9,8 +9,9 @@ from experiment import Entry, Experiment, find
 
 GEANT = (
     'ft-compare --topology="$FT_DATA"/topology-zoo/Geant2012.graphml --channel=bus --wanLoss=1% '
-    "--congestion=1% --equalBytes"
+    "--congestion=1%"
 )
+HEADER = ["detector", "period", "best setting", "mean T_D", "mistakes / undetected", "kB/s"]
 STUDIES = {
     "gossip": "--duration=150s --detectors=hierarchical,swim",
     "less-gossip": "--duration=150s --noConsensus --ns3::ft::SwimDetector::RetransmitMultiplier=2 "
@@ -18,6 +19,7 @@ STUDIES = {
     "broadcast": "--duration=400s --noConsensus --broadcast "
     "--detectors=hierarchical,timeout,chen,chen-sync,phi,phi@AcceptablePause,cassandra",
     "unicast": "--duration=1800s --noConsensus --seeds=1 --detectors=hierarchical,timeout,chen",
+    "many-crashes": "--duration=150s --noConsensus --crashes=100 --detectors=hierarchical",
 }
 
 
@@ -38,34 +40,50 @@ def show_time(seconds: float, interval: float = math.nan) -> str:
     return f"{seconds * scale:.{decimals}f}{spread} {unit}"
 
 
+def compare(experiment: Experiment, command: str, out: str) -> list[Any]:
+    """Each detector's best setting."""
+    experiment.run(f"{command} --out={out}")
+    points = pd.read_csv(experiment.work / out / "compare.csv").fillna({"setting": ""})
+    return list(points[points["best"]].itertuples())
+
+
+def describe(point: Any) -> list[object]:
+    return [
+        point.detector,
+        show_time(point.period_s),
+        point.setting.replace("=", " "),
+        show_time(point.detection_s, point.detection_s_high - point.detection_s),
+        f"{point.mistakes} / {point.undetected}",
+        f"{point.bytes_per_second / 1000:.3g}",
+    ]
+
+
+def one_domain(experiment: Experiment) -> None:
+    command = (
+        "ft-compare --topology=line:1 --equalBytes --broadcast --seeds=50 --duration=20s "
+        "--noConsensus --detectors=hierarchical,timeout,swim"
+    )
+    experiment.table("detection", HEADER, map(describe, compare(experiment, command, "results")))
+
+
 def geant(experiment: Experiment) -> None:
     detection: list[list[object]] = []
     consensus = []
     for study, flags in STUDIES.items():
-        experiment.run(f"{GEANT} {flags} --out={study}")
-        points = pd.read_csv(experiment.work / study / "compare.csv").fillna({"setting": ""})
-        best: list[Any] = list(points[points["best"]].itertuples())
-        for point in best:
-            detection.append(
-                [
-                    study,
-                    point.detector,
-                    show_time(point.period_s),
-                    point.setting.replace("=", " "),
-                    show_time(point.detection_s, point.detection_s_high - point.detection_s),
-                    f"{point.detection_s / best[0].detection_s:.0f}",
-                    f"{point.mistakes} / {point.undetected}",
-                    f"{point.bytes_per_second / 1000:.0f}",
-                ]
-            )
+        budget = "" if flags.endswith("=hierarchical") else " --equalBytes"
+        for point in compare(experiment, f"{GEANT}{budget} {flags}", study):
+            detection.append([study, *describe(point)])
             if decided := show_time(point.consensus_s, point.consensus_s_high - point.consensus_s):
                 dedicated = point.dedicated_bytes_per_second / point.bytes_per_second
                 consensus.append([point.detector, decided, f"{dedicated:.1%}"])
-    header = ["study", "detector", "period", "best setting", "mean T_D", "ratio"]
-    experiment.table("detection", [*header, "mistakes / undetected", "kB/s"], detection)
+    experiment.table("detection", ["study", *HEADER], detection)
     experiment.table("consensus", ["detector", "consensus", "bytes on a second channel"], consensus)
     for study in ("gossip", "broadcast"):
         experiment.figure_of_report(study, study, "tradeoff")
 
 
-ENTRIES = {"chen": Entry(chen, quick=True), "geant": Entry(geant, needs_data=True)}
+ENTRIES = {
+    "chen": Entry(chen, quick=True),
+    "one-domain": Entry(one_domain),
+    "geant": Entry(geant, needs_data=True),
+}

@@ -82,14 +82,18 @@ def test_a_disagreement_has_both_values_its_own_cause_and_its_messages(run):
         "--heartbeat=100ms --timeout=150ms --wanLoss=0.2 --instances=100 --interval=200ms "
         "--duration=25s"
     )
-    result = run("ft-consensus", *flags.split())
-    values = {}
-    second = next(
-        row
-        for row in result.events
-        if row["event"] == "decide"
-        and values.setdefault(row["subject"], row["value"]) != row["value"]
-    )
+    for seed in range(1, 20):
+        result = run("ft-consensus", *flags.split(), f"--RngRun={seed}")
+        values = {}
+        differing = [
+            row
+            for row in result.events
+            if row["event"] == "decide"
+            and values.setdefault(row["subject"], row["value"]) != row["value"]
+        ]
+        if differing:
+            break
+    second = differing[0]
     instance = int(second["subject"])
     witness = result.summary["properties"]["uniform_agreement"]["witness"]
     assert f"'{second['value']}' in instance {instance} " in witness

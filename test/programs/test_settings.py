@@ -13,7 +13,7 @@ FILES = {
     "3.51,crash,4\n",
     "cut.csv": "time,action,target\n1,partition,1\n9,heal,1\n",
     "dead.csv": "time,action,target\n1,crash,0\n",
-    "pause.csv": "time,action,target,value\n1,crash,0,\n2,pause,1,25s\n",
+    "pause.csv": "time,action,target,value\n1,crash,0,\n32,pause,1,6s\n",
     "two.txt": "0 1\n1 2\n3 4\n",
     "costs.txt": "0 1 30\n1 2 40\n2 0 50\n",
     "rtt.csv": ",a,b,c\na,,40,60\nb,40,,80\nc,60,80,\n",
