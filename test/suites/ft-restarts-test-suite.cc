@@ -123,9 +123,11 @@ class RestartScenario
             m_faults.Heal(m_now + m_dice.Within(Seconds(1)), domain);
             ReviveOneOf(domain);
         }
-        workload = {m_dice.Within(m_now * 1.2),
-                    m_dice.Pick({1U, 2U, 10U, 40U}),
-                    MilliSeconds(m_dice.Pick({0, 20, 100}))};
+        // A few instances after the faults, or many all through them.
+        const uint32_t instances = m_dice.Pick({1, 2, 10, 40, 40});
+        workload = {m_dice.Within(m_now * (instances < 10 ? 1.2 : 0.2)),
+                    instances,
+                    m_dice.OneIn(4) ? Time() : m_now / instances};
     }
 
     /** Builds the federation, with its group. */
@@ -216,6 +218,16 @@ class RestartScenario
         {
             m_faults.Partition(m_now, m_domains[host]);
             m_faults.Heal(m_now + m_dice.Within(Seconds(3)), m_domains[host]);
+            // A host that restarts meanwhile knows only the later of the decisions that were
+            // missed.
+            for (uint32_t restarts = m_dice.Below(4); restarts > 0; --restarts)
+            {
+                const uint32_t other = m_dice.Below(m_up.size());
+                m_now += m_dice.Within(MilliSeconds(600));
+                SetUp(other, false);
+                LetALifePass();
+                SetUp(other, true);
+            }
         }
         else if (kind == 2)
         {
