@@ -226,6 +226,19 @@ def test_intervals_stay_within_what_is_possible(tmp_path):
     assert not (table.drop("gain").low < 0).any()
 
 
+def test_the_time_between_mistakes_counts_the_runs_without_any(tmp_path):
+    rival = small(detector="timeout", heartbeat="100ms", timeout="250ms", faults=None)
+    campaign = sweep(rival, {"wan_loss": [0, 0.03]}, seeds=8, out=tmp_path)
+    name = "remote.mistake_recurrence"
+    totals = campaign.runs.groupby("wan_loss")[[f"{name}.time_at_risk_ns", f"{name}.count"]].sum()
+    (quiet_time, _), (time_at_risk, mistakes) = totals.to_numpy()
+    assert (campaign.runs[f"{name}.count"][8:] == 0).any() and mistakes > 0
+    quiet, lossy = campaign.of(f"{name}.mean_ns").to_dict("records")
+    assert 0 < lossy["low"] < lossy["mean"] == pytest.approx(time_at_risk / mistakes)
+    assert (quiet["low"], quiet["high"]) == (pytest.approx(quiet_time / 2.9957, 1e-4), float("inf"))
+    campaign.plot(f"{name}.mean_ns")
+
+
 def test_a_table_that_cannot_be_printed_is_an_error(tmp_path):
     command = [sys.executable, "-m", "fault_tolerance.campaign", *SMALL, "--duration=1"]
     with open("/dev/full", "w") as full:

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 _SHARE = re.compile(r"(^|[._ ])(share|fraction|probability|accuracy|availability)($|[._ ])")
+_MOST_EXPONENT = 700
 
 
 @dataclass(frozen=True)
@@ -49,3 +50,28 @@ def estimate_mean(samples: Sequence[float], possible: Range, confidence: float) 
             unseen = 1 - (1 - confidence) ** (1 / n)
             low, high = max(mean - unseen, 0), min(mean + unseen, 1)
     return {"mean": mean, "low": low, "high": high, "std": std, "n": n}
+
+
+def estimate_recurrence(runs: Sequence[tuple[float, float]], confidence: float) -> dict[str, float]:
+    """All the runs' time at risk over all their mistakes, from a pair of the two for each run.
+
+    A mean of the runs' own ratios would leave out those without a mistake. The bounds are those of
+    EstimateRate in C++, at any confidence.
+    """
+    from scipy.special import gammainccinv, gammaincinv
+
+    n, risk = len(runs), 1 - confidence
+    time, events = math.fsum(run[0] for run in runs), math.fsum(run[1] for run in runs)
+    mean = low = high = math.nan
+    if events == 0 and time > 0:
+        low, high = time / -math.log(risk), math.inf
+    elif time > 0:
+        mean = time / events
+        if n > 1:
+            residuals = [(count - at_risk / mean) / (events / n) for at_risk, count in runs]
+            factor = math.exp(
+                min(estimate_mean(residuals, Range(), confidence)["high"], _MOST_EXPONENT)
+            )
+            low = min(mean / factor, time / float(gammainccinv(events + 1, risk / 2)))
+            high = max(mean * factor, time / float(gammaincinv(events, risk / 2)))
+    return {"mean": mean, "low": low, "high": high, "std": math.nan, "n": n}

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..errors import InputError, unknown
 from ..own_files import OwnFiles, is_plain_file
-from .intervals import Range, estimate_mean
+from .intervals import Range, estimate_mean, estimate_recurrence
 from .plan import Point
 
 if TYPE_CHECKING:
@@ -66,7 +66,13 @@ class Campaign:
         every = [outcome for _, by_seed in outcomes for outcome in by_seed.values()]
         self.reused = sum(outcome.reused for outcome in every)
         """How many runs the folder held already."""
-        self._metrics = list(dict.fromkeys(name for run in every for name in run.metrics))
+        names = dict.fromkeys(name for run in every for name in run.metrics)
+        self._recurrences = {
+            f"{place}.mean_ns": (name, f"{place}.count")
+            for name in names
+            if (place := name.removesuffix(".time_at_risk_ns")).endswith(".mistake_recurrence")
+        }
+        self._metrics = list({**names, **self._recurrences})
         self._every = every
         properties = dict.fromkeys(name for run in every for name in run.properties)
         self._facts = [*COLUMNS, *properties]
@@ -115,7 +121,12 @@ class Campaign:
             runs = by_seed.values()
             failed = sum(run.failed for run in runs)
             for metric, possible in ranges.items():
-                estimate = estimate_mean(_list_values(runs, metric), possible, self.confidence)
+                if metric in self._recurrences:
+                    times, counts = (_list_values(runs, name) for name in self._recurrences[metric])
+                    pairs = list(zip(times, counts, strict=True))
+                    estimate = estimate_recurrence(pairs, self.confidence)
+                else:
+                    estimate = estimate_mean(_list_values(runs, metric), possible, self.confidence)
                 rows.append({**point.labels, "metric": metric, **estimate, "failed": failed})
         return rows
 
