@@ -39,6 +39,7 @@ main(int argc, char* argv[])
         });
         flags.AddSwitch("narrow", "one false id, and no number above its range", space.narrow);
         flags.Parse(argc, argv);
+        flags.GetChoices().Check({});
 
         int status = 0;
         PrintRow(std::cout,

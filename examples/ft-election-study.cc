@@ -18,12 +18,15 @@ using namespace ns3::ft;
 namespace
 {
 
+constexpr const char* FOLLOW = "ns3::ft::ElectionAgent::Follow";
+
 /** Runs the experiments, prints a table for each, and keeps the worst exit status. */
 class Study
 {
   public:
     uint32_t largest = 0;
     uint32_t runs = 0;
+    FollowChoice follow = FollowChoice::RANDOM;
     int status = 0;
 
     void Conjecture()
@@ -152,6 +155,7 @@ class Study
     Effort Measure(DaemonElection plan, const Graph& graph)
     {
         Effort worst;
+        plan.follow = follow;
         for (plan.stream = 0; plan.stream < runs; ++plan.stream)
         {
             const Effort effort = Take(plan.Run(graph)).toTree.value_or(Effort());
@@ -176,7 +180,14 @@ main(int argc, char* argv[])
         flags.Add("runs", "runs of each experiment", "3", [&](const std::string& text) {
             study.runs = ParseCount(text, 1, 1000);
         });
+        flags.AddAttribute("follow",
+                           "which of several neighbours a node follows: random, best or worst",
+                           FOLLOW);
         flags.Parse(argc, argv);
+        const std::string follow = ShowDefault(FindAttribute(FOLLOW));
+        study.follow = At(flags.Describe("follow"), [&] { return ParseFollowChoice(follow); });
+        // No other attribute could hold for all of the tables.
+        flags.GetChoices().Check({{{FOLLOW, follow}}, {}});
 
         std::cout << "Seed " << Summary().seed << ", run " << Summary().run << '\n';
         study.Conjecture();

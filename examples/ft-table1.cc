@@ -305,6 +305,19 @@ class Study
     std::ostringstream m_variantsFile;
 };
 
+/** Refuses a setting that none of the variants would use, which one trial of each shows. */
+void
+CheckChoices(const Choices& choices, Nanos delay)
+{
+    AttributesInForce inForce;
+    const std::vector<Variant> variants = ListVariants();
+    for (const Variant& variant : variants)
+    {
+        inForce.Merge({variant.setting.Run(delay, 0, {}).report.settings, {}});
+    }
+    variants.front().setting.Run(delay, 0, [&](ConsensusGroup&) { choices.Check(inForce); });
+}
+
 std::vector<Nanos>
 ParseDelays(const std::string& text)
 {
@@ -345,6 +358,7 @@ main(int argc, char* argv[])
                   [&](const auto& text) { out = text; });
         flags.Parse(argc, argv);
 
+        CheckChoices(flags.GetChoices(), delays.front());
         Study study(out, trials);
         for (const Variant& variant : ListVariants())
         {

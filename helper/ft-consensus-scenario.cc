@@ -123,7 +123,6 @@ ConsensusScenario::ParseSlowdowns(const std::string& text, bool ofLinks)
 Ptr<ConsensusGroup>
 ConsensusScenario::Install(Ptr<Federation> federation) const
 {
-    At("--out", [&] { federation->ReserveResult("messages.csv"); });
     const FederatedNetwork& network = *federation->GetNetwork();
     for (const Slowdown& link : m_slowLinks)
     {

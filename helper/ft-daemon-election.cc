@@ -25,7 +25,7 @@ class DaemonRun
           m_graph(graph),
           m_ids(GetElectionIds(graph)),
           m_rule(ElectionRule::Create(plan.algorithm, ChooseMaxNodes(plan.maxNodes, m_ids.size()))),
-          m_ranks(m_ids.begin(), m_ids.end()),
+          m_ranks(RankAll(m_ids, plan.value)),
           m_up(m_ids.size(), true),
           m_incarnations(m_ids.size()),
           m_draw(MakeDraw(plan.stream)),
@@ -55,8 +55,7 @@ class DaemonRun
         bool goesOn = true;
         for (const auto& [time, instant] : m_instants)
         {
-            goesOn = goesOn && time <= m_plan.until;
-            if (goesOn)
+            if (goesOn && time <= m_plan.until)
             {
                 m_waited += std::max(Nanos(0), time - GetEffort().time);
                 Strike(instant);
@@ -66,6 +65,10 @@ class DaemonRun
             {
                 report.faultsPastTheEnd += instant.faults.size() + instant.values.size();
             }
+        }
+        if (goesOn && m_plan.until != NEVER)
+        {
+            m_waited += m_plan.until - GetEffort().time;
         }
         Conclude(report);
         return report;
@@ -77,6 +80,17 @@ class DaemonRun
         std::vector<Fault> faults;
         std::vector<std::pair<uint32_t, uint32_t>> values;
     };
+
+    static std::vector<Rank> RankAll(const std::vector<ElectionId>& ids, uint32_t value)
+    {
+        std::vector<Rank> ranks;
+        ranks.reserve(ids.size());
+        for (const ElectionId id : ids)
+        {
+            ranks.emplace_back(id, value);
+        }
+        return ranks;
+    }
 
     static Draw MakeDraw(int64_t stream)
     {
@@ -220,7 +234,7 @@ class DaemonRun
             m_complete = Attendant::CarryOn(
                 [&] { return Concat(moves, " moves; it runs until it is stable"); });
         }
-        if (!m_complete)
+        if (!m_complete || GetEffort().time >= m_plan.until)
         {
             return false;
         }
@@ -232,7 +246,7 @@ class DaemonRun
         return !moved.empty();
     }
 
-    /** Gives false if the moves run out first, or the user interrupts. */
+    /** Gives false if the moves or the time run out first, or the user interrupts. */
     bool Settle()
     {
         // Counting a false id out takes a few n^2 moves; the adversary can take 2^n.
@@ -257,7 +271,7 @@ class DaemonRun
         while (GetEffort().rounds < lastRound && GetEffort().moves < limit && Step())
         {
         }
-        ++m_waited;
+        m_waited += Nanos(GetEffort().time < m_plan.until ? 1 : 0);
         return m_complete;
     }
 

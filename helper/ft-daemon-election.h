@@ -25,17 +25,19 @@ struct DaemonElection
     DaemonKind daemon = DaemonKind::CENTRAL;
     FollowChoice follow = FollowChoice::RANDOM;
     uint32_t maxNodes = 0;    //!< the paper's n; 0 takes the graph's size
+    uint32_t value = 0;       //!< that every node has at the start
     bool corrupt = false;     //!< whether it starts from arbitrary states
     bool dropCrashed = false; //!< whether a perfect detector tells all of each crash at once
     uint64_t maxMoves = 0;    //!< after which it gives up; 0 derives it from the size
     FaultSchedule faults;     //!< those of each instant wait until the election has settled
     std::vector<ValueChange> values;
-    Nanos until = NEVER; //!< later faults and values are left out
+    Nanos until = NEVER; //!< when the run ends; a step counts as a nanosecond
     std::string out;     //!< the folder for the files, if any
     Settings notes;      //!< for the summary
     int64_t stream = 0;
 
-    /** Runs until no output can change. Throws an InputError on a fault that needs a network. */
+    /** Runs until its end or, without one, until no output can change. Throws an InputError on a
+     * fault that needs a network. */
     ElectionReport Run(const Graph& graph) const;
 };
 

@@ -7,14 +7,25 @@
 #include "ns3/ft-error.h"
 #include "ns3/ft-table.h"
 #include "ns3/ft-text.h"
-#include "ns3/string.h"
-#include "ns3/uinteger.h"
+#include "ns3/ft-unused-attributes.h"
 
 namespace ns3::ft
 {
 
 namespace
 {
+
+constexpr const char* ALGORITHM = "ns3::ft::Election::Algorithm";
+constexpr const char* MAX_NODES = "ns3::ft::Election::MaxNodes";
+constexpr const char* FOLLOW = "ns3::ft::ElectionAgent::Follow";
+constexpr const char* START_CORRUPT = "ns3::ft::ElectionAgent::StartCorrupt";
+constexpr const char* VALUE = "ns3::ft::ElectionAgent::Value";
+
+std::string
+GetDefault(const char* attribute)
+{
+    return ShowDefault(FindAttribute(attribute));
+}
 
 using Hosts = std::shared_ptr<std::vector<Host*>>;
 
@@ -126,28 +137,39 @@ ElectionScenario::ElectionScenario(Flags& flags)
 void
 ElectionScenario::AddElectionFlags()
 {
-    m_flags.Add("algorithm",
-                "guards, doubling, or printed for the guards with the paper's errors",
-                "guards",
-                [this](const std::string& text) {
-                    ElectionRule::Create(text, 1);
-                    m_plan.algorithm = Lower(text);
-                });
-    m_flags.Overrides("ns3::ft::Election::Algorithm");
+    m_flags.AddAttribute("algorithm",
+                         "guards, doubling, or printed for the guards with the paper's errors",
+                         ALGORITHM,
+                         [](const std::string& text) {
+                             ElectionRule::Create(text, 1);
+                             return text;
+                         });
+    m_flags.AddAttribute("follow",
+                         "which of several neighbours a node follows: random, best or worst",
+                         FOLLOW,
+                         [](const std::string& text) {
+                             ParseFollowChoice(text);
+                             return text;
+                         });
     m_flags.Add("start", "clean or corrupt", "clean", [this](const std::string& text) {
-        m_plan.corrupt = Lower(text) == "corrupt";
-        if (!m_plan.corrupt && Lower(text) != "clean")
+        const bool corrupt = Lower(text) == "corrupt";
+        if (!corrupt && Lower(text) != "clean")
         {
             Refuse(Quote(text), " is neither clean nor corrupt");
         }
+        if (m_flags.IsGiven("start"))
+        {
+            SetDefaultChecked(START_CORRUPT, BooleanValue(corrupt));
+        }
     });
-    m_flags.Add("maxNodes",
-                "the bound N that every node knows; without it, the number of nodes",
-                "",
-                [this](const std::string& text) {
-                    m_plan.maxNodes = ChooseMaxNodes(ParseCount(text, 1, ElectionRule::MAX_NODES),
-                                                     m_topology.GetGraph().GetVertices().size());
-                });
+    m_flags.AddAttribute("maxNodes",
+                         "the bound N that every node knows; 0 takes the number of nodes",
+                         MAX_NODES,
+                         [this](const std::string& text) {
+                             ChooseMaxNodes(ParseCount(text, 0, ElectionRule::MAX_NODES),
+                                            m_topology.GetGraph().GetVertices().size());
+                             return text;
+                         });
     m_flags.Add("faults",
                 "fault schedule, a CSV file that names nodes by id",
                 "",
@@ -171,13 +193,6 @@ ElectionScenario::AddModelFlags()
                 [this](const std::string& text) {
                     m_plan.daemon = ParseDaemon(text);
                     m_underDaemon = true;
-                });
-    m_flags.Add("follow",
-                "which neighbour a node follows: random (the default), best or worst",
-                "",
-                [this](const std::string& text) {
-                    m_plan.follow = ParseFollowChoice(text);
-                    SetDefaultChecked("ns3::ft::ElectionAgent::Follow", StringValue(text));
                 });
     m_flags.Add("maxMoves",
                 "moves after which a daemon gives up",
@@ -220,29 +235,75 @@ ElectionScenario::Run(const Preparation& prepare)
     {
         Refuse("there are no agents, and so no trace sources, under --daemon");
     }
-    m_plan.notes = m_flags.GetSettings();
     const Graph& graph = m_topology.GetGraph();
-    return m_underDaemon ? m_plan.Run(graph) : RunOnNetwork(graph, prepare);
+    return m_underDaemon ? RunUnderDaemon(graph) : RunOnNetwork(graph, prepare);
+}
+
+Settings
+ElectionScenario::CheckAndRecord(const AttributesInForce& inForce) const
+{
+    Choices choices;
+    for (Choices::Choice choice : m_flags.GetChoices().all)
+    {
+        const std::string attribute = choice.attributes.empty() ? "" : choice.attributes[0];
+        if (attribute == START_CORRUPT && choice.value != GetDefault(START_CORRUPT))
+        {
+            Refuse(m_flags.Describe("start"),
+                   " and ",
+                   choice.name,
+                   '=',
+                   choice.text,
+                   " set the same thing; give one of them");
+        }
+        if (choice.name == "--start")
+        {
+            choice.text = GetDefault(START_CORRUPT) == "true" ? "corrupt" : "clean";
+        }
+        // A 0 that asks for a derived value is recorded as that value.
+        choice.given =
+            choice.given && (attribute.empty() || choice.value != ShowOriginalDefault(attribute));
+        if (!m_underDaemon || choice.name != "--loss")
+        {
+            choices.all.push_back(std::move(choice));
+        }
+    }
+    choices.Check(inForce);
+    return choices.Record(inForce);
+}
+
+ElectionReport
+ElectionScenario::RunUnderDaemon(const Graph& graph) const
+{
+    AttributesInForce inForce;
+    for (const TypeId& type : {Election::GetTypeId(), ElectionAgent::GetTypeId()})
+    {
+        for (std::size_t i = 0; i < type.GetAttributeN(); ++i)
+        {
+            inForce.unused[type.GetAttributeFullName(i)] = {"there are no packets under --daemon"};
+        }
+    }
+    const auto take = [&](const char* attribute, const auto& parse) {
+        inForce.unused.erase(attribute);
+        inForce.values[attribute] = GetDefault(attribute);
+        return At(attribute, [&] { return parse(inForce.values[attribute]); });
+    };
+    DaemonElection plan = m_plan;
+    plan.algorithm = take(ALGORITHM, Lower);
+    plan.follow = take(FOLLOW, ParseFollowChoice);
+    plan.corrupt = take(START_CORRUPT, [](const std::string& text) { return text == "true"; });
+    plan.value = take(VALUE, [](const std::string& text) { return ParseCount(text); });
+    plan.maxNodes = take(MAX_NODES, [&](const std::string& text) {
+        return ChooseMaxNodes(ParseCount(text), graph.GetVertices().size());
+    });
+    inForce.values[MAX_NODES] = std::to_string(plan.maxNodes);
+    plan.notes = CheckAndRecord(inForce);
+    return plan.Run(graph);
 }
 
 ElectionReport
 ElectionScenario::RunOnNetwork(const Graph& graph, const Preparation& prepare) const
 {
-    ElectionHelper helper;
-    // A flag's default must not undo a setting of the attribute itself.
-    if (m_plan.algorithm != DaemonElection().algorithm)
-    {
-        helper.Set("Algorithm", StringValue(m_plan.algorithm));
-    }
-    if (m_plan.corrupt)
-    {
-        helper.SetAgent("StartCorrupt", BooleanValue(true));
-    }
-    if (m_plan.maxNodes > 0)
-    {
-        helper.Set("MaxNodes", UintegerValue(m_plan.maxNodes));
-    }
-    const auto election = helper.Install(graph, m_loss);
+    const auto election = ElectionHelper().Install(graph, m_loss);
     const int64_t streams = election->AssignStreams(0);
     election->Inject(m_plan.faults);
     for (const ValueChange& change : m_plan.values)
@@ -253,7 +314,16 @@ ElectionScenario::RunOnNetwork(const Graph& graph, const Preparation& prepare) c
     {
         InstallOracles(*election, m_plan.faults, streams);
     }
-    election->Note(m_plan.notes);
+    AttributesInForce inForce = election->GetAttributesInForce();
+    for (const char* attribute : {"ns3::ft::FederatedNetwork::WanRate",
+                                  "ns3::ft::FederatedNetwork::WanDelay",
+                                  "ns3::ft::FederatedNetwork::LeastWanDelay"})
+    {
+        inForce.values[attribute] = GetDefault(attribute);
+    }
+    DropByTopology(inForce, graph);
+    inForce.unused["ns3::ft::Wan::Loss"] = {"beacons cross one link each; use --loss"};
+    election->Note(CheckAndRecord(inForce));
     if (!m_plan.out.empty())
     {
         At("--out", [&] { election->WriteTo(m_plan.out); });

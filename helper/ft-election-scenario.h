@@ -29,6 +29,8 @@ class ElectionScenario
     void AddElectionFlags();
     void AddModelFlags();
     void RequireDaemon(bool wanted) const;
+    Settings CheckAndRecord(const AttributesInForce& inForce) const;
+    ElectionReport RunUnderDaemon(const Graph& graph) const;
     ElectionReport RunOnNetwork(const Graph& graph, const Preparation& prepare) const;
 
     Flags& m_flags;

@@ -157,6 +157,7 @@ Election::Assemble(const std::vector<ElectionId>& ids,
         m_agents[0]->GetAttribute(name, value);
         *given = value.Get();
     }
+    AddAttributes(m_agentAttributes, *m_agents[0]);
     ChooseTiming();
     Disturb("start");
 }
@@ -397,6 +398,29 @@ Election::Note(const Settings& settings)
     m_notes = settings;
 }
 
+AttributesInForce
+Election::GetAttributesInForce() const
+{
+    AttributesInForce inForce{m_agentAttributes, {}};
+    for (const std::string name : {"ns3::ft::ElectionAgent::Period",
+                                   "ns3::ft::ElectionAgent::MinInterval",
+                                   "ns3::ft::ElectionAgent::HoldTime"})
+    {
+        inForce.values[name] = ReadAttribute(*m_agents[0], name).value_or("");
+    }
+    AddAttributes(inForce.values, *this);
+    inForce.values["ns3::ft::Election::MaxNodes"] =
+        Concat(ChooseMaxNodes(m_maxNodes, m_agents.size()));
+    if (std::none_of(m_channels.begin(), m_channels.end(), [](const auto& stations) {
+            return PeekPointer(DynamicCast<WifiNetDevice>(stations.front().second->GetDevice())) !=
+                   nullptr;
+        }))
+    {
+        inForce.Drop("ns3::ft::Election::RadioRange", {"this network has no radios"});
+    }
+    return inForce;
+}
+
 int64_t
 Election::AssignStreams(int64_t stream)
 {
@@ -455,15 +479,14 @@ Election::Finish()
     report.complete = m_complete;
     report.topology = m_name;
     report.links = m_links;
-    report.algorithm = m_algorithm;
+    report.algorithm = Lower(m_algorithm);
     report.period = m_period;
     report.holdTime = m_holdTime;
     report.faultsPastTheEnd = std::count_if(m_faultTimes.begin(),
                                             m_faultTimes.end(),
                                             [](Nanos time) { return time > TrueNow(); });
-    report.settings = m_notes;
-    AddAttributes(report.settings, *this);
-    AddAttributes(report.settings, *m_agents[0]);
+    report.settings = GetAttributesInForce().values;
+    report.settings.insert(m_notes.begin(), m_notes.end());
     m_monitor->Judge(report);
     for (Property& property : report.properties)
     {

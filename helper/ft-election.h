@@ -3,6 +3,7 @@
 #ifndef FT_ELECTION_H
 #define FT_ELECTION_H
 
+#include "ns3/ft-choices.h"
 #include "ns3/ft-daemon-election.h"
 #include "ns3/ft-election-agent.h"
 #include "ns3/ft-election-monitor.h"
@@ -35,6 +36,8 @@ class Election : public Object
     void WriteTo(const std::string& folder);
     /** Sets further settings for the summary to list. */
     void Note(const Settings& settings);
+    /** The attributes that shape the run, with the times that were derived. */
+    AttributesInForce GetAttributesInForce() const;
     /** Fixes the random streams of the agents and of link loss; gives their number. */
     int64_t AssignStreams(int64_t stream);
 
@@ -86,6 +89,7 @@ class Election : public Object
     bool m_surveyDue = false;
     Effort m_sent;
     Settings m_notes;
+    Settings m_agentAttributes; //!< as at the start, since the run changes some
     bool m_complete = true;
 
     Time m_givenPeriod;

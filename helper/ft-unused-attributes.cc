@@ -121,6 +121,8 @@ DropByDetector(AttributesInForce& inForce, const FailureDetector& detector)
     }
 }
 
+} // namespace
+
 void
 DropByTopology(AttributesInForce& inForce, const Graph& graph)
 {
@@ -136,8 +138,6 @@ DropByTopology(AttributesInForce& inForce, const Graph& graph)
         Drop(inForce, {"FederatedNetwork::WanRate"}, {"the topology gives every link a rate"});
     }
 }
-
-} // namespace
 
 void
 DropUnusedAttributes(AttributesInForce& inForce,

@@ -15,6 +15,9 @@ void DropUnusedAttributes(AttributesInForce& inForce,
                           const FederatedNetwork& network,
                           const FailureDetector& detector);
 
+/** Likewise for the defaults of links, where the topology leaves none to them. */
+void DropByTopology(AttributesInForce& inForce, const Graph& graph);
+
 } // namespace ns3::ft
 
 #endif // FT_UNUSED_ATTRIBUTES_H

@@ -14,6 +14,8 @@ FILES = {
     "cut.csv": "time,action,target\n1,partition,1\n9,heal,1\n",
     "dead.csv": "time,action,target\n1,crash,0\n",
     "pause.csv": "time,action,target,value\n1,crash,0,\n32,pause,1,6s\n",
+    "leader.csv": "time,action,target\n1,crash,8\n",
+    "values.csv": "node,value\n1,7\n",
     "two.txt": "0 1\n1 2\n3 4\n",
     "costs.txt": "0 1 30\n1 2 40\n2 0 50\n",
     "rtt.csv": ",a,b,c\na,,40,60\nb,40,,80\nc,60,80,\n",
@@ -39,6 +41,14 @@ CONSENSUS = f"ft-consensus {SMALL} --instances=20 --pcap"
 COMPARE = "ft-compare --topology=ring:3 --hosts=2 --duration=10s --seeds=2 --crashes=1 "
 COMPARE += "--detectors=hierarchical,timeout@Timeout=2s"
 REPLAY = f"ft-replay --trace={ROOT}/examples/fault-trace.json --topology=ring:3 --hosts=3"
+ELECTION = "ft-election --topology=grid:3x3 --faults=leader.csv"
+DAEMON = f"{ELECTION} --daemon=central"
+EITHER_MODEL = (
+    "topology=ring:9 algorithm=doubling follow=worst start=corrupt maxNodes=30 faults=dead.csv "
+    "values=values.csv dropCrashed=true duration=7s RngRun=2 "
+    "ElectionAgent::StartCorrupt=true"
+)
+TABLE1 = "ft-table1 --delays=5 --trials=2"
 CONSTANT = "ns3::ConstantRandomVariable[Constant=0.003]"
 
 # A run, and settings each of which must change what comes of it. Type::Name is in ns3::ft.
@@ -59,7 +69,8 @@ TAKES_EFFECT = {
     f"{BASE} --topology=costs.txt --linkFields=3:ignore": "linkFields=3:delay",
     f"{BASE} --mttf=3s": "mttr=1s Churn::Until=1s",
     f"{BASE} --load=0.3": "CrossTraffic::Burst=3ms",
-    f"{BASE} --congestion=50%": "CrossTraffic::CongestionLength=10ms CrossTraffic::CongestionLoad=1.01",
+    f"{BASE} --congestion=50%": "CrossTraffic::CongestionLength=10ms "
+    "CrossTraffic::CongestionLoad=1.01",
     f"{BASE} --wanBursts=50%": "Wan::BurstLength=10ms Wan::BurstLoss=0.1",
     f"{BASE} --oneWayLoss=0.9": "Wan::OneWayDomain=1",
     f"{BASE} --wanTail=5ms": "Wan::TailShape=3",
@@ -105,6 +116,12 @@ TAKES_EFFECT = {
     "noConsensus=true heartbeat=300ms wanLoss=0.3",
     REPLAY: "trace=other.json day=2s hosts=4 topology=line:3 channel=tdma "
     "FederatedNetwork::Channel=tdma DomainDetector::Period=50ms",
+    ELECTION: f"{EITHER_MODEL} daemon=synchronous loss=0.1 period=50ms hold=1s "
+    "ElectionAgent::MinInterval=5ms Election::ExpectedLoss=0.3 FederatedNetwork::WanRate=1Mbps "
+    "FederatedNetwork::WanDelay=9ms FederatedNetwork::LeastWanDelay=9ms",
+    DAEMON: f"{EITHER_MODEL} daemon=synchronous maxMoves=3 duration=3ns",
+    **{f"{run} --values=values.csv": "ElectionAgent::Value=9" for run in (ELECTION, DAEMON)},
+    TABLE1: "delays=2 trials=3 ChandraTouegConsensus::Waits=false",
 }
 
 # The flag and the attribute are one setting.
@@ -123,9 +140,15 @@ TWINS = {
     "drift": "DomainDetector::MaxDrift",
     "adaptive": "ConsensusApplication::Adaptive",
     "allowWeakDetector": "ConsensusApplication::AllowWeakDetector",
+    "follow": "ElectionAgent::Follow",
+    "maxNodes": "Election::MaxNodes",
+    "period": "ElectionAgent::Period",
+    "hold": "ElectionAgent::HoldTime",
     "crashesBorne": "QuorumConsensus::CrashesBorne",
 }
 for _run, _settings in {
+    ELECTION: "Election::Algorithm=doubling",
+    DAEMON: "Election::Algorithm=doubling",
     BASE: f"DomainDetector::Timeout=300ms Churn::TimeToFailure={CONSTANT}",
     f"{BASE} --mttf=3s": f"Churn::TimeToRepair={CONSTANT}",
     TIMEOUT: "RivalDetector::Period=100ms TimeoutDetector::Timeout=2s",
@@ -160,6 +183,13 @@ IS_REFUSED = {
     f"{COMPARE} --equalBytes": "RivalDetector::Period=2s",
     f"{COMPARE} --noConsensus": "ConsensusApplication::Lag=1ms",
     REPLAY: "SwimDetector::HealthLimit=1",
+    ELECTION: "maxMoves=9 Election::RadioRange=40 Wan::Loss=0.1 Wan::Jitter=1ms "
+    "FederatedNetwork::LanRate=1Mbps DomainDetector::Period=1s ns3::PointToPointChannel::Delay=1s "
+    f"Churn::TimeToFailure={CONSTANT}",
+    f"{ELECTION} --start=corrupt": "ElectionAgent::StartCorrupt=false",
+    DAEMON: "loss=0.1 period=50ms hold=1s ElectionAgent::MinInterval=5ms "
+    "Election::ExpectedLoss=0.3 Election::RadioRange=40 FederatedNetwork::WanDelay=9ms",
+    TABLE1: "SwimDetector::HealthLimit=1 FederatedNetwork::WanRate=1Mbps",
 }
 
 
@@ -198,7 +228,7 @@ def outcome(result):
     """All that a run wrote, but for its record of the settings."""
     if result.status == 1:
         return result.stderr
-    summary = {key: result.summary[key] for key in ("metrics", "properties")}
+    summary = [result.summary[key] for key in ("metrics", "properties", "duration_ns")]
     files = {
         name: hashlib.sha256((result.out / name).read_bytes()).hexdigest()
         for name in result.summary["files"]
@@ -235,6 +265,8 @@ def test_a_setting_without_effect_is_refused(attempt, command, settings):
 def test_the_tables_leave_out_no_flag_and_no_attribute(run):
     tried = {name_of(setting) for _, setting in rows(TAKES_EFFECT)} | set(TWINS.values())
     tried |= {name_of(setting) for _, setting in rows(IS_REFUSED) if setting.startswith("Bus")}
+    # Only a network of one's own has radios; ft-election-tutorial sets their range.
+    tried.add("Election::RadioRange")
     for program in {command.split()[0] for command in TAKES_EFFECT}:
         usage = run(program, "--help", out=None).stdout.partition("General Arguments")[0]
         # Every run above has --out, and test_mpi.py has --mpi.
@@ -244,7 +276,7 @@ def test_the_tables_leave_out_no_flag_and_no_attribute(run):
         for part in path.read_text().split('TypeId("ns3::ft::')[1:]:
             names = re.findall(r'\.AddAttribute\(\s*"(\w+)"', part)
             declared |= {part.partition('"')[0] + "::" + name for name in names}
-    assert {name for name in declared - tried if not name.startswith("Election")} == set()
+    assert declared - tried == set()
 
 
 def test_the_summary_has_what_ran_and_nothing_else(attempt):
@@ -253,6 +285,22 @@ def test_the_summary_has_what_ran_and_nothing_else(attempt):
     assert not {"--replicas", "--mttf", "ns3::ft::DomainDetector::Period"} & settings.keys()
     assert attempt(BASE, "Wan::Loss=0.123456789").summary["settings"]["--wanLoss"] == "0.123456789"
     assert "--topology" not in attempt(BASE, "rtt=rtt.csv").summary["settings"]
+
+
+@pytest.mark.parametrize("command", [ELECTION, DAEMON])
+def test_an_elections_summary_has_what_ran(attempt, command):
+    given = ["Election::Algorithm=doubling", "ElectionAgent::StartCorrupt=true", "period=0"]
+    result = attempt(command, *given, "values=values.csv")
+    settings = result.summary["settings"]
+    assert result.summary["election"]["algorithm"] == settings["--algorithm"] == "doubling"
+    assert (settings["--start"], settings["--maxNodes"]) == ("corrupt", "9")
+    assert settings.get("--period") == (None if command == DAEMON else "100ms")
+
+
+@pytest.mark.parametrize("program", ["ft-election-check", "ft-election-study"])
+def test_the_elections_studies_refuse_an_attribute_that_they_would_not_use(run, program):
+    result = run(program, "--ns3::ft::Election::Algorithm=doubling", out=None)
+    assert result.status == 1 and "would have no effect" in result.stderr
 
 
 def test_a_sweep_may_switch_off_what_another_setting_shapes(attempt):
