@@ -63,9 +63,9 @@ def estimate_recurrence(runs: Sequence[tuple[float, float]], confidence: float) 
     n, risk = len(runs), 1 - confidence
     time, events = math.fsum(run[0] for run in runs), math.fsum(run[1] for run in runs)
     mean = low = high = math.nan
-    if events == 0 and time > 0:
+    if events == 0 and time > 0 and n > 1:
         low, high = time / -math.log(risk), math.inf
-    elif time > 0:
+    elif events > 0 and time > 0:
         mean = time / events
         if n > 1:
             residuals = [(count - at_risk / mean) / (events / n) for at_risk, count in runs]
