@@ -59,6 +59,21 @@ HasOddCase(std::string_view name)
            }) != name.end();
 }
 
+constexpr int NUMBER = 1;
+constexpr int NAME = 2;
+
+/** The kind of an id; 0 for a number with decimals, which is more likely a value. */
+int
+GetKind(const std::string& id)
+{
+    const std::size_t point = id.find('.');
+    if (IsWholeNumber(id) || (StartsWithNumber(id) && IsWholeNumber(ToId(id))))
+    {
+        return NUMBER;
+    }
+    return StartsWithNumber(id) && point != NONE && IsWholeNumber(id.substr(point + 1)) ? 0 : NAME;
+}
+
 [[noreturn]] void
 RefuseSpellings(std::string_view one, std::string_view other)
 {
@@ -100,7 +115,7 @@ class EdgeListReader
         {
             CheckTitle(m_top.rows[i]);
         }
-        if (headings.empty() && m_links > 0 && m_layout.ends[0] == 0)
+        if (!m_layout.namesEnds && m_links > 0)
         {
             CheckFirstLink(first);
         }
@@ -209,14 +224,16 @@ class EdgeListReader
         {
             RefuseSpellings(source, target);
         }
-        if (std::min(a, b) == m_nodes && m_layout.headings.empty() &&
-            IsOneOf(Lower(target), "target destination to dst"))
+        if (a >= m_nodes && !exact && !m_layout.namesEnds &&
+            (IsOneOf(Lower(source), "total sum") ||
+             (b > a && IsOneOf(Lower(target), "target destination to dst"))))
         {
-            Fail(row, " may be a link or a header that is out of its place");
+            Fail(row, " may be a link or a header or a total that is out of its place");
         }
         m_builder.AddLink(a, b, m_builder.linkFields.Read(row.line, m_fields, &style));
         m_firstRecurs = m_firstRecurs || exact || (m_links > 0 && std::min(a, b) < 2);
-        m_hasOnlyValues = m_hasOnlyValues && !StartsWithNumber(source) && StartsWithNumber(target);
+        m_kinds[0] |= exact ? NAME : GetKind(source);
+        m_kinds[1] |= exact ? NAME : GetKind(target);
         m_nodes = std::max({m_nodes, a + 1, b + 1});
         ++m_links;
     }
@@ -263,6 +280,15 @@ class EdgeListReader
 
     void CheckFirstLink(const Row& first) const
     {
+        if ((m_kinds[0] & m_kinds[1]) == 0)
+        {
+            Fail(first,
+                 " may be a link or a node with its values, as the two columns of ends are unlike");
+        }
+        if (!m_layout.headings.empty())
+        {
+            return;
+        }
         const std::size_t size = first.cells.size();
         const bool isNumbered = IsNumbered(first.cells);
         // pandas heads columns without names with 0, 1 and 2.
@@ -278,10 +304,6 @@ class EdgeListReader
         {
             Fail(first, " may be a link or the numbers of nodes and links");
         }
-        if (size == 2 && m_hasOnlyValues)
-        {
-            Fail(first, " may be a link or a node's value, as every row is a name and a number");
-        }
     }
 
     const TableTop& m_top;
@@ -294,7 +316,7 @@ class EdgeListReader
     std::size_t m_links = 0;
     uint32_t m_nodes = 0;
     bool m_firstRecurs = false;
-    bool m_hasOnlyValues = true;
+    std::array<int, 2> m_kinds{}; //!< of the ids in each column of ends
 };
 
 } // namespace

@@ -37,6 +37,7 @@ struct EdgeListLayout
     std::size_t first = 0; //!< how many of the top rows are no links
     Cells headings{};      //!< none if the list has no header
     std::array<std::size_t, 2> ends{0, 1};
+    bool namesEnds = false; //!< whether the header or the user says that these are the ends
 
     static EdgeListLayout Find(const TableTop& top, GraphBuilder& builder);
 };

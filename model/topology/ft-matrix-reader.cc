@@ -304,7 +304,7 @@ ReadMatrix(const TableTop& top, GraphBuilder& builder)
     const bool isCounted = last != rows.end() && Counts(*last) &&
                            rows.end() - last - 1 == static_cast<int>(last->cells.size());
     const auto namesField = [&](const std::string& cell) {
-        return IsOneOf(Squash(cell), "source from src weight") ||
+        return IsOneOf(Squash(cell), "source from src u i weight") ||
                builder.linkFields.Classify(cell) != Meaning::UNKNOWN;
     };
     Row header;

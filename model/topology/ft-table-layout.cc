@@ -218,7 +218,8 @@ ReadHeader(const TableTop& top, std::size_t place, const LinkFields& meanings)
     }
     return EdgeListLayout{place + 1,
                           headings,
-                          ends ? *ends : DeduceEnds(headings, below, meanings)};
+                          ends ? *ends : DeduceEnds(headings, below, meanings),
+                          ends.has_value()};
 }
 
 } // namespace
@@ -349,8 +350,9 @@ EdgeListLayout::Find(const TableTop& top, GraphBuilder& builder)
         return isNumbered || row.isComment || (row.cells.size() == 1 && top.separator != ' ');
     };
     layout.first = std::find_if_not(rows.begin(), body, isTitle) - rows.begin();
-    layout.ends =
-        FindEnds(SplitWords("1 2 3 4 5 6 7 8 9"), builder.linkFields).value_or(layout.ends);
+    const auto given = FindEnds(SplitWords("1 2 3 4 5 6 7 8 9"), builder.linkFields);
+    layout.ends = given.value_or(layout.ends);
+    layout.namesEnds = given.has_value();
     return layout;
 }
 

@@ -16,18 +16,23 @@ namespace
 
 /** Refuses the formats that are not read, and that might pass for an edge list with comments. */
 void
-RefuseOtherFormats(Rows lines)
+RefuseOtherFormats(Rows lines, std::string_view text)
 {
     Row first;
     Row second;
     lines.Next(first, true);
     lines.Next(second, true);
     const std::string word = Lower(SplitWords(Trim(first.text.substr(0, 100)))[0]);
-    if (IsOneOf(word, "*vertices *network %%matrixmarket leda.graph") || StartsWith(word, ">>") ||
-        (word == "#" && IsWholeNumber(first[0]) && !second.isComment) ||
+    // The Trivial Graph Format has a lone # between its labelled nodes and its links.
+    const bool isTrivial = IsWholeNumber(word) &&
+                           !IsWholeNumber(first[0].substr(first[0].size() - 1)) &&
+                           std::min(text.find("\n#\n"), text.find("\n#\r")) < text.size();
+    if (isTrivial || IsOneOf(word, "*vertices *network %%matrixmarket leda.graph") ||
+        StartsWith(word, ">>") || (word == "#" && IsWholeNumber(first[0]) && !second.isComment) ||
         (second.isComment && StartsWith(second[0], "GMT ")))
     {
-        Refuse("Pajek, Matrix Market, LEDA, graph6, LGL and adjacency lists are not read, and the "
+        Refuse("Pajek, Matrix Market, LEDA, graph6, TGF, LGL and adjacency lists are not read, and "
+               "the "
                "file starts like one of them",
                KNOWN_FORMATS);
     }
@@ -38,7 +43,7 @@ GraphReader*
 Recognize(std::string_view text, const std::string& fileName)
 {
     Rows lines(text, fileName, Rows::LINES, true);
-    RefuseOtherFormats(lines);
+    RefuseOtherFormats(lines, text);
     Row row;
     const std::string start = lines.Next(row) ? Lower(row[0].substr(0, 1000)) : " ";
     const std::string word = start.substr(0, start.find_first_of(" \t{[\""));
