@@ -2,6 +2,7 @@
 
 #include "ft-comparison-result.h"
 
+#include "ns3/ft-csv-file.h"
 #include "ns3/ft-error.h"
 #include "ns3/ft-text.h"
 
@@ -312,38 +313,39 @@ SweepPoint::GetDetectionTime() const
     return FindMetric("detection_s").estimate(trials);
 }
 
-std::string
-ComparisonResult::ToCsv() const
+void
+ComparisonResult::WriteCsv(const std::string& path) const
 {
-    std::ostringstream header;
-    std::ostringstream rows;
-    rows << std::boolalpha << std::setprecision(10);
-    const auto write = [&](const auto& value) {
+    std::string header;
+    for (const Fact& cell : points.empty() ? std::vector<Fact>() : Describe(points[0]))
+    {
+        header += (header.empty() ? "" : ",") + cell.path;
+    }
+    CsvFile file(path, header);
+    const auto add = [&](const auto& value) {
         using Value = std::decay_t<decltype(value)>;
         if constexpr (std::is_arithmetic_v<Value> || std::is_same_v<Value, std::string>)
         {
-            rows << value;
+            return file.Add(value);
         }
+        file.Add("");
     };
     for (const SweepPoint& point : points)
     {
-        header.str("");
-        const char* comma = "";
         for (const Fact& cell : Describe(point))
         {
-            header << comma << cell.path;
-            rows << std::exchange(comma, ",");
-            std::visit(write, cell.value);
+            std::visit(add, cell.value);
         }
-        rows << '\n';
+        file.EndRow();
     }
-    return header.str() + '\n' + rows.str();
+    file.Close();
 }
 
 std::string
 ComparisonResult::ToJson() const
 {
     Summary summary = static_cast<const Summary&>(*this);
+    inputs.AddFacts(summary.facts);
     for (std::size_t i = 0; i < points.size(); ++i)
     {
         for (const Fact& cell : Describe(points[i]))
@@ -357,7 +359,7 @@ ComparisonResult::ToJson() const
 std::ostream&
 operator<<(std::ostream& out, const ComparisonResult& result)
 {
-    out << result.DescribeInterruption() << result.scenario
+    out << result.DescribeInterruption() << result.inputs << result.scenario
         << "\nEstimates over the seeds, with 95% confidence intervals. The best setting (*) is the "
            "quickest\nof those with the fewest mistakes and self-halts. Bytes on the dedicated "
            "channel need a second network.\n";

@@ -3,6 +3,7 @@
 #ifndef FT_COMPARISON_RESULT_H
 #define FT_COMPARISON_RESULT_H
 
+#include "ns3/ft-input-report.h"
 #include "ns3/ft-report.h"
 
 #include <optional>
@@ -52,10 +53,11 @@ struct ComparisonResult : Summary
     using Summary::Summary;
 
     std::string scenario;
+    InputReport inputs;
     std::vector<SweepPoint> points;
 
-    /** The text of compare.csv: a row for each point. */
-    std::string ToCsv() const;
+    /** Writes compare.csv: a row for each point. */
+    void WriteCsv(const std::string& path) const;
     /** The text of summary.json, with the same rows. */
     std::string ToJson() const;
 };

@@ -12,7 +12,6 @@
 #include <boost/algorithm/string/split.hpp>
 
 #include <cmath>
-#include <fstream>
 #include <iomanip>
 
 namespace ns3::ft
@@ -396,11 +395,7 @@ Comparison::Run()
 
     if (folder)
     {
-        std::ofstream table(folder->GetStagingPath() + "/compare.csv", std::ios::binary);
-        if (!(table << result.ToCsv() << std::flush))
-        {
-            Refuse("--out: compare.csv could not be written; is the disk full?");
-        }
+        result.WriteCsv(folder->GetStagingPath() + "/compare.csv");
         folder->Commit(result.ToJson());
     }
     return result;

@@ -285,7 +285,7 @@ Federation::OnTrust(Nanos now, HostId observer, HostId subject, Incarnation inca
 void
 Federation::Inject(const FaultSchedule& faults)
 {
-    InjectFaults(faults, m_targets);
+    InjectFaults(LocateFaults(faults, ListVertices(*m_network), {}, m_inputs.hits), m_targets);
     for (const Fault& fault : faults.GetFaults())
     {
         m_faultTimes.push_back(fault.time);
@@ -434,6 +434,11 @@ Federation::DescribeScenario(Report& report) const
 {
     report.topology =
         m_network->GetGraph() != nullptr ? m_network->GetGraph()->GetName() : "own network";
+    report.inputs = m_inputs;
+    if (m_network->GetGraph() != nullptr)
+    {
+        report.inputs.topology = m_network->GetGraph()->Summarize();
+    }
     report.wanLinks = m_network->GetWan()->GetLinks().size();
     report.detector = m_hierarchy ? "hierarchical" : m_detectors[0]->GetInstanceTypeId().GetName();
     for (DomainId domain; domain < m_roster->GetDomainCount(); ++domain)

@@ -101,6 +101,7 @@ class Federation : public Object
     std::shared_ptr<Roster> m_roster;
     FaultTargets m_targets;
     std::vector<Nanos> m_faultTimes;
+    InputReport m_inputs;
     Ptr<Churn> m_churn;
     std::vector<Ptr<FailureDetector>> m_detectors;
     std::optional<ScenarioExpectations::Hierarchy> m_hierarchy;

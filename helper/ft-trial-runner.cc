@@ -135,6 +135,7 @@ TrialRunner::Simulate(const Contender& contender, uint32_t seed, bool heartbeats
     }
 
     KeepFailures(report);
+    m_result.inputs = report.inputs;
     m_result.scenario = Concat(report.topology,
                                ": ",
                                CountOf(report.GetHostCount(), "host", "hosts"),

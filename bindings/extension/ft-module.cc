@@ -10,6 +10,7 @@
 #include "ns3/ft-error.h"
 #include "ns3/ft-text.h"
 #include "ns3/ft-topology.h"
+#include "ns3/ft-vertex-names.h"
 
 #include <dlfcn.h>
 #include <pybind11/pybind11.h>
@@ -42,6 +43,7 @@ BindGraph(py::module_& module)
     py::class_<Edge>(module, "Edge")
         .def_readonly("a", &Edge::a)
         .def_readonly("b", &Edge::b)
+        .def_readonly("loss", &Edge::loss)
         .def_readonly("bits_per_second", &Edge::bitsPerSecond)
         .def_property_readonly("delay_ns", [](const Edge& edge) {
             return edge.delay ? std::optional(edge.delay->count()) : std::nullopt;
@@ -51,7 +53,13 @@ BindGraph(py::module_& module)
         .def("edges", &Graph::GetEdges, py::return_value_policy::copy)
         .def("largest_piece", &Graph::GetLargestPiece)
         .def("election_ids", &GetElectionIds);
-    module.def("load_topology", [](const std::string& source) { return LoadTopology(source); });
+    py::class_<VertexNames>(module, "VertexNames")
+        .def(py::init([](const Graph& graph) { return VertexNames(graph.GetVertices()); }))
+        .def("find", &VertexNames::Find);
+    module.def("load_topology",
+               [](const std::string& source, const std::string& linkFields, bool roundTrips) {
+                   return LoadTopology(source, {linkFields, roundTrips});
+               });
 }
 
 void

@@ -19,11 +19,13 @@ if TYPE_CHECKING:
     import networkx as nx  # type: ignore[import]
 
 
-def read_topology(source: str | os.PathLike[str]) -> nx.Graph:
+def read_topology(source: str | os.PathLike[str], link_fields: object = "") -> nx.Graph:
     """A topology file or generator as the module reads it, with each known delay in ms."""
     import networkx as nx
 
-    loaded = core.load_topology(os.fsencode(to_text(source)))
+    loaded = core.load_topology(
+        os.fsencode(to_text(source)), os.fsencode(to_text(link_fields)), False
+    )
     vertices = loaded.vertices()
     graph = nx.Graph(name=Path(source).stem)
     names = [int(v.id) if _is_whole(v.id) else v.id for v in vertices]
@@ -34,11 +36,13 @@ def read_topology(source: str | os.PathLike[str]) -> nx.Graph:
                 zip(("latitude", "longitude"), vertex.coordinates, strict=True)
             )
     for edge in loaded.edges():
-        fields: dict[str, float] = {}
+        fields: dict[str, float | str] = {}
         if edge.delay_ns is not None:
             fields["delay"] = edge.delay_ns / 1e6
         if edge.bits_per_second:
             fields["LinkSpeedRaw"] = edge.bits_per_second
+        if edge.loss:
+            fields["loss"] = edge.loss if edge.loss < 1 else "100%"
         graph.add_edge(names[edge.a], names[edge.b], **fields)
     return graph
 
@@ -87,30 +91,22 @@ class NodeNumber(int):
 class NodeNumbers:
     """The numbers that faults and events have for a topology's nodes, by id or by label."""
 
-    def __init__(self, source: str, *, election: bool, largest: bool) -> None:
-        graph = core.load_topology(os.fsencode(source))
-        graph = graph.largest_piece() if largest else graph
+    def __init__(self, graph: core.Graph, *, election: bool) -> None:
         vertices = graph.vertices()
-        numbers = graph.election_ids() if election else range(len(vertices))
-        self.by_id = {vertex.id: number for vertex, number in zip(vertices, numbers, strict=True)}
-        self._by_label: dict[str, list[int]] = {}
-        for vertex, number in zip(vertices, numbers, strict=True):
-            self._by_label.setdefault(vertex.label, []).append(number)
-        self.has_numeric_ids = any(map(_is_whole, self.by_id))
+        self._numbers = graph.election_ids() if election else range(len(vertices))
+        self._names = core.VertexNames(graph)
+        self._known = [name for v in vertices for name in (v.id, v.label) if name]
+        self.has_numeric_ids = any(_is_whole(vertex.id) for vertex in vertices)
 
     def find(self, name: object) -> int:
         """The number of the node with that id, or else of the one with that label."""
+        position = self._names.find(str(name).encode(errors="replace").strip())
         # A column with gaps holds floats.
-        whole = isinstance(name, float) and name.is_integer() and str(name) not in self.by_id
-        text = str(int(name)) if whole else str(name).strip()  # type: ignore[call-overload]
-        if text in self.by_id:
-            return self.by_id[text]
-        labelled = self._by_label.get(text, [])
-        if len(labelled) > 1:
-            raise InputError(f"{len(labelled)} nodes have the label {text!r}; use the id")
-        if not labelled:
-            raise unknown("node", name, [] if is_number(name) else [*self.by_id, *self._by_label])
-        return labelled[0]
+        if position is None and isinstance(name, float) and name.is_integer():
+            position = self._names.find(b"%d" % name)
+        if position is None:
+            raise unknown("node", name, [] if is_number(name) else self._known)
+        return self._numbers[position]
 
 
 def is_number(value: object) -> bool:

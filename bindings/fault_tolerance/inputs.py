@@ -104,8 +104,10 @@ class Inputs:
             table = self.to_table(name, value)
             return self._store.put(f"{name}.csv", table, name, row_places(table))
         if name == "rtt" and is_frame(value):
-            cells = value.astype(object).where(value.notna(), None).itertuples()
-            table = to_csv(["site", *value.columns], cells)
+            # A list of pairs has no sites in its index.
+            is_matrix = not {*map(str, value.index)}.isdisjoint(map(str, value.columns))
+            cells = value.astype(object).where(value.notna(), None).itertuples(index=is_matrix)
+            table = to_csv([*(["site"] if is_matrix else []), *value.columns], cells)
             return self._store.put("rtt.csv", table, name, row_places(table))
         if name == "topology" and is_graph(value):
             contents, places = to_graphml(value)
@@ -141,14 +143,13 @@ class Inputs:
     @cached_property
     def numbers(self) -> NodeNumbers:
         """The topology's nodes."""
-        if "rtt" in self.texts:
-            raise InputError("with rtt, a domain is given by its number")
         defaults = {name: default for name, default, _ in core.options(self._program)}
-        return NodeNumbers(
-            (defaults | self.texts)["topology"],
-            election=self._election,
-            largest=self.texts.get("largest", "").lower() in ("true", "1"),
-        )
+        texts = defaults | self.texts
+        source = os.fsencode(texts["rtt"] or texts["topology"])
+        graph = core.load_topology(source, os.fsencode(texts["linkFields"]), bool(texts["rtt"]))
+        if texts["largest"].lower() in ("true", "1"):
+            graph = graph.largest_piece()
+        return NodeNumbers(graph, election=self._election)
 
 
 def to_arguments(texts: Mapping[str, str]) -> list[str]:

@@ -34,6 +34,7 @@ _EVENT_TYPES = {
     "subject": "object",
     "value": "object",
 }
+_GUARDED = re.compile(r"'[-=+@'\t\r\n]")
 _TREE_NODE = re.compile(rb"  (\d+) \[leader=(\d+), hops=(-?\d+)[^\n]*\n(?:  \1 -> (\d+);)?")
 
 
@@ -271,4 +272,8 @@ def _type_events(events: pd.DataFrame) -> pd.DataFrame:
     codes, subjects = events["subject"].factorize()
     events["subject"] = _integers(subjects.tolist()).take(codes, allow_fill=True)
     events["node"] = _narrow(events["node"])
+    # An apostrophe keeps a spreadsheet from taking a value for a formula.
+    guarded = [text for text in events["value"].dropna().unique() if _GUARDED.match(text)]
+    if guarded:
+        events["value"] = events["value"].replace({text: text[1:] for text in guarded})
     return events

@@ -5,8 +5,6 @@
 #include "ns3/ft-cells.h"
 #include "ns3/ft-text.h"
 
-#include <utility>
-
 namespace ns3::ft
 {
 
@@ -27,7 +25,7 @@ VertexNames::VertexNames(const std::vector<Vertex>& vertices)
     }
 }
 
-uint32_t
+std::optional<uint32_t>
 VertexNames::Find(const std::string& name) const
 {
     std::vector<std::pair<std::string, std::string>> readings = {{"id:", name}, {"label:", name}};
@@ -58,7 +56,7 @@ VertexNames::Find(const std::string& name) const
             }
         }
     }
-    Refuse("no node of the topology has the id or the label ", Quote(name));
+    return std::nullopt;
 }
 
 FaultSchedule
@@ -76,7 +74,13 @@ LocateFaults(const FaultSchedule& faults,
             const std::string given = name.empty() ? std::to_string(number) : name;
             if (!name.empty())
             {
-                number = (names ? *names : names.emplace(vertices)).Find(std::exchange(name, ""));
+                const auto position = (names ? *names : names.emplace(vertices)).Find(name);
+                if (!position)
+                {
+                    Refuse("no node of the topology has the id or the label ", Quote(name));
+                }
+                number = *position;
+                name.clear();
             }
             else if (positionOf)
             {

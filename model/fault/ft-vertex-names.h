@@ -21,9 +21,9 @@ class VertexNames
     /**
      * The position of the vertex with that id, or else of the one with that label; "id:" or
      * "label:" in front chooses. Letter case counts only between vertices that differ in it alone.
-     * Throws an InputError if none fits, or several do.
+     * Throws an InputError if several fit.
      */
-    uint32_t Find(const std::string& name) const;
+    std::optional<uint32_t> Find(const std::string& name) const;
 
   private:
     struct Match

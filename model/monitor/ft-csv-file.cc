@@ -50,7 +50,7 @@ CsvFile::Put(Nanos time)
 void
 CsvFile::EndRow()
 {
-    m_buffer += '\n';
+    m_buffer.back() = '\n';
     if (constexpr std::size_t BLOCK = 1 << 16; m_buffer.size() >= BLOCK)
     {
         m_file << m_buffer;

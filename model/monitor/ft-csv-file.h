@@ -28,14 +28,22 @@ class CsvFile
     /** Creates the file and writes the header. */
     CsvFile(const std::string& path, std::string_view header);
 
-    template <typename First, typename... Others>
-    void WriteRow(const First& first, const Others&... others)
+    template <typename... Values>
+    void WriteRow(const Values&... values)
     {
-        Put(first);
-        ((m_buffer += ',', Put(others)), ...);
+        (Add(values), ...);
         EndRow();
     }
 
+    /** Adds a cell to the row. */
+    template <typename Value>
+    void Add(const Value& value)
+    {
+        Put(value);
+        m_buffer += ',';
+    }
+
+    void EndRow();
     /** Throws an InputError if the file could not be written in full. */
     void Close();
 
@@ -47,8 +55,16 @@ class CsvFile
     template <typename Whole, typename = std::enable_if_t<std::is_integral_v<Whole>>>
     void Put(Whole number)
     {
-        std::array<char, 20> digits{};
-        m_buffer.append(digits.begin(), std::to_chars(digits.begin(), digits.end(), number).ptr);
+        if constexpr (std::is_same_v<Whole, bool>)
+        {
+            m_buffer += number ? "true" : "false";
+        }
+        else
+        {
+            std::array<char, 20> digits{};
+            m_buffer.append(digits.begin(),
+                            std::to_chars(digits.begin(), digits.end(), number).ptr);
+        }
     }
 
     template <typename Value>
@@ -59,8 +75,6 @@ class CsvFile
             Put(*value);
         }
     }
-
-    void EndRow();
 
     std::string m_path;
     std::ofstream m_file;

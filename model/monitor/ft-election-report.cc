@@ -94,6 +94,7 @@ ElectionReport::ToJson() const
         list.push_back({path, static_cast<int64_t>(number)});
     };
     const bool isDaemon = !daemon.empty();
+    inputs.AddFacts(list);
     list.push_back({"/topology/name", topology});
     count("/topology/nodes", nodes);
     count("/topology/links", links);
@@ -153,7 +154,7 @@ std::ostream&
 operator<<(std::ostream& out, const ElectionReport& report)
 {
     constexpr std::size_t PIECES_SHOWN = 3;
-    out << report.DescribeInterruption() << report.topology << ": "
+    out << report.DescribeInterruption() << report.inputs << report.topology << ": "
         << CountOf(report.nodes, "node", "nodes") << ", " << CountOf(report.links, "link", "links")
         << "; seed " << report.seed << ", run " << report.run << "\nAlgorithm " << report.algorithm;
     if (report.daemon.empty())

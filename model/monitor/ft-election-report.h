@@ -4,7 +4,7 @@
 #define FT_ELECTION_REPORT_H
 
 #include "ns3/ft-daemon.h"
-#include "ns3/ft-summary.h"
+#include "ns3/ft-input-report.h"
 
 namespace ns3::ft
 {
@@ -60,6 +60,7 @@ struct ElectionReport : Summary
     };
 
     std::string topology;
+    InputReport inputs;
     std::size_t nodes = 0;
     std::size_t links = 0;
     std::string algorithm;

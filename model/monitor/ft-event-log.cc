@@ -2,33 +2,14 @@
 
 #include "ft-event-log.h"
 
-#include "ns3/ft-error.h"
-
-#include <array>
-#include <charconv>
-#include <iomanip>
 #include <utility>
 
 namespace ns3::ft
 {
 
 EventLog::EventLog(const std::string& path)
-    : m_path(path),
-      m_file(path, std::ios::binary),
-      m_buffer("time_ns,node,event,subject,value\n")
+    : m_file(path, "time_ns,node,event,subject,value")
 {
-    if (!m_file)
-    {
-        Refuse(path, ": cannot be written");
-    }
-}
-
-void
-EventLog::Append(uint64_t number)
-{
-    std::array<char, 20> digits{};
-    m_buffer.append(digits.data(),
-                    std::to_chars(digits.data(), digits.data() + digits.size(), number).ptr);
 }
 
 void
@@ -42,36 +23,7 @@ EventLog::Write(Nanos time,
     {
         WriteHeldSuspicions();
     }
-    constexpr std::size_t BLOCK = 1 << 16;
-    Append(time.count());
-    m_buffer += ',';
-    Append(node);
-    m_buffer.append(1, ',').append(event).append(1, ',');
-    if (subject)
-    {
-        Append(*subject);
-    }
-    m_buffer += ',';
-    if (value.find_first_of(",\"\r\n") == std::string_view::npos)
-    {
-        m_buffer += value;
-    }
-    else
-    {
-        m_buffer += Concat(std::quoted(value, '"', '"'));
-    }
-    m_buffer += '\n';
-    if (m_buffer.size() >= BLOCK)
-    {
-        Flush();
-    }
-}
-
-void
-EventLog::Flush()
-{
-    m_file << m_buffer;
-    m_buffer.clear();
+    m_file.WriteRow(time, node, event, subject, value);
 }
 
 void
@@ -107,12 +59,7 @@ void
 EventLog::Close()
 {
     WriteHeldSuspicions();
-    Flush();
-    m_file.close();
-    if (!m_file)
-    {
-        Refuse(m_path, ": could not be written in full; is the disk full?");
-    }
+    m_file.Close();
 }
 
 } // namespace ns3::ft

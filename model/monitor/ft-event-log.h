@@ -3,14 +3,9 @@
 #ifndef FT_EVENT_LOG_H
 #define FT_EVENT_LOG_H
 
-#include "ns3/ft-nanos.h"
+#include "ns3/ft-csv-file.h"
 
-#include <cstdint>
-#include <fstream>
-#include <optional>
 #include <set>
-#include <string>
-#include <string_view>
 
 namespace ns3::ft
 {
@@ -22,7 +17,7 @@ class EventLog
     /** Creates the file and writes the header. */
     explicit EventLog(const std::string& path);
 
-    /** Appends a row. The value is quoted if it needs to be. */
+    /** Appends a row. */
     void Write(Nanos time,
                uint64_t node,
                std::string_view event,
@@ -37,12 +32,8 @@ class EventLog
 
   private:
     void WriteHeldSuspicions();
-    void Append(uint64_t number);
-    void Flush();
 
-    std::string m_path;
-    std::ofstream m_file;
-    std::string m_buffer;
+    CsvFile m_file;
     Nanos m_heldAt{};
     std::set<std::pair<uint64_t, uint64_t>> m_held; //!< observer and subject
 };

@@ -17,7 +17,7 @@ namespace
 void
 PrintScenario(std::ostream& out, const Report& report)
 {
-    out << report.DescribeInterruption() << report.topology << ": "
+    out << report.DescribeInterruption() << report.inputs << report.topology << ": "
         << CountOf(report.domains.size(), "domain", "domains") << ", "
         << CountOf(report.GetHostCount(), "host", "hosts") << ", "
         << CountOf(report.wanLinks, "WAN link", "WAN links") << "; " << FormatTime(report.duration)
@@ -117,6 +117,7 @@ AddScenario(const Report& report, std::vector<Fact>& facts)
     facts.push_back({"/detector/timeout_ns", ifKnown(report.timeout)});
     facts.push_back({"/detector/local_bound_ns", ifKnown(report.localBound)});
     facts.push_back({"/faults_past_the_end", static_cast<int64_t>(report.faultsPastTheEnd)});
+    report.inputs.AddFacts(facts);
     facts.push_back({"/topology/name", report.topology});
     facts.push_back({"/topology/hosts", int64_t{report.GetHostCount()}});
     facts.push_back({"/topology/wan_links", static_cast<int64_t>(report.wanLinks)});

@@ -5,7 +5,7 @@
 
 #include "ns3/ft-detector-checker.h"
 #include "ns3/ft-host.h"
-#include "ns3/ft-summary.h"
+#include "ns3/ft-input-report.h"
 #include "ns3/ft-traffic-monitor.h"
 
 #include <map>
@@ -46,6 +46,7 @@ struct Report : Summary
     };
 
     std::string topology;
+    InputReport inputs;
     std::vector<DomainFacts> domains;
     std::size_t wanLinks = 0;
     std::string detector;

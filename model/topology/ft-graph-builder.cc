@@ -178,11 +178,17 @@ void
 GraphBuilder::Add(bool isNode, Fields& fields)
 {
     const std::string id = TakeField(fields, isNode ? "id" : "source");
-    if (!isNode)
+    if (isNode)
     {
-        return AddLink(id, TakeField(fields, "target"), fields);
+        AddNode(id, fields);
+        return;
     }
-    AddNode(id, fields);
+    const std::string target = TakeField(fields, "target");
+    if (!TakeField(fields, "source").empty() || !TakeField(fields, "target").empty())
+    {
+        Refuse("the edge has two sources or two targets");
+    }
+    AddLink(id, target, fields);
 }
 
 void

@@ -88,6 +88,7 @@ TEST(Readers, NameTheLineAndTheCause)
           std::pair("graph [ node [ id 1\nnode [ id 2 ] ]", ":2: the node of line 1 lacks"),
           std::pair("graph [ edge [ source 1 target 1 delay -2 ] ]",
                     ":1: delay: '-2' is a negative"),
+          std::pair("graph [ edge [ source 1 target 2 target 3 ] ]", ":1: the edge has two"),
           std::pair("graph [ ]", "no nodes")})
     {
         EXPECT_THAT([text = text] { ParseTopology(text, "a.gml"); },
