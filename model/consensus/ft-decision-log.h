@@ -24,9 +24,10 @@ class DecisionLog
 {
   public:
     /** Does nothing if it has an outcome of that slot. */
-    void Add(Outcome outcome)
+    void Add(Outcome&& outcome)
     {
-        m_outcomes.try_emplace(outcome.slot, std::move(outcome));
+        const uint64_t slot = outcome.slot;
+        m_outcomes.try_emplace(slot, std::move(outcome));
     }
 
     /** Null if it has none of that slot. */

@@ -156,8 +156,9 @@ AddCrashes(const Report& report, std::vector<Fact>& facts)
 std::string
 FormatSeconds(double seconds)
 {
-    return seconds < 1e8 ? FormatTime(Scale(std::chrono::seconds(1), seconds))
-                         : Concat(std::setprecision(3), seconds, " s");
+    return seconds < 1000  ? FormatTime(Scale(std::chrono::seconds(1), seconds))
+           : seconds < 1e9 ? Concat(std::llround(seconds), " s")
+                           : Concat(std::setprecision(3), seconds, " s");
 }
 
 uint32_t

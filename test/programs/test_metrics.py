@@ -18,7 +18,8 @@ def test_recurrence_is_time_at_risk_over_mistakes_in_both_programs(run):
     flags = ["--wanLoss=10%"]
     result = run("ft-federation", "--detector=timeout", *flags)
     mistakes = sum(row["event"] == "suspect" for row in result.events)
-    local, remote = (result.summary["metrics"][x]["mistake_recurrence"] for x in ("local", "remote"))
+    metrics = result.summary["metrics"]
+    local, remote = (metrics[place]["mistake_recurrence"] for place in ("local", "remote"))
     assert (remote["count"], remote["time_at_risk_ns"]) == (mistakes, 48 * 40 * 60e9)
     assert remote["mean_ns"] == pytest.approx(48 * 40 * 60e9 / mistakes)
     # Three heartbeats in a row are lost once in 1,000 s, and one has come before them.
