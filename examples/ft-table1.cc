@@ -4,6 +4,7 @@
 // detector in the same setting.
 
 #include "ns3/boolean.h"
+#include "ns3/ft-csv-file.h"
 #include "ns3/ft-error.h"
 #include "ns3/ft-program.h"
 #include "ns3/ft-slow-coordinator.h"
@@ -13,7 +14,6 @@
 #include <boost/algorithm/string/split.hpp>
 
 #include <cmath>
-#include <fstream>
 #include <iomanip>
 #include <iostream>
 
@@ -110,6 +110,12 @@ class Study
                                  ResultFolder::Names{"events.csv", "table1.csv", "variants.csv"});
             });
             m_log.emplace(m_folder->GetStagingPath() + "/events.csv");
+            m_tableFile.emplace(
+                m_folder->GetStagingPath() + "/table1.csv",
+                "detector,coordinator_delay_ms,consensus_ms,second_decision_ms,paper_ms");
+            m_variantsFile.emplace(
+                m_folder->GetStagingPath() + "/variants.csv",
+                "algorithm,detector,coordinator_delay_ms,second_decision_ms,last_decision_ms");
         }
         PrintRow(m_table, "Table 1: detector", {"d (ms)", "paper", "simulated", "footnote 3"});
     }
@@ -124,8 +130,14 @@ class Study
             m_measured[{variant.algorithm, variant.detector, delay}] = {second, last};
             const std::string d = Concat(InMilliseconds(delay));
             m_comparison << std::setw(17) << ' ' + Show(second, 2) + " / " + Show(last, 2);
-            m_variantsFile << variant.algorithm << ',' << variant.detector << ',' << d << ','
-                           << Show(second, 4) << ',' << Show(last, 4) << '\n';
+            if (m_variantsFile)
+            {
+                m_variantsFile->WriteRow(variant.algorithm,
+                                         variant.detector,
+                                         d,
+                                         Show(second, 4),
+                                         Show(last, 4));
+            }
             if (!variant.paper.empty())
             {
                 const std::string paper =
@@ -133,8 +145,14 @@ class Study
                 PrintRow(m_table,
                          variant.detector,
                          {d, paper.empty() ? "-" : paper, Show(last, 2), Show(second, 2)});
-                m_tableFile << variant.detector << ',' << d << ',' << Show(last, 4) << ','
-                            << Show(second, 4) << ',' << paper << '\n';
+                if (m_tableFile)
+                {
+                    m_tableFile->WriteRow(variant.detector,
+                                          d,
+                                          Show(last, 4),
+                                          Show(second, 4),
+                                          paper);
+                }
             }
         }
         m_comparison << '\n';
@@ -158,12 +176,8 @@ class Study
         if (m_folder)
         {
             m_log->Close();
-            Write("table1.csv",
-                  "detector,coordinator_delay_ms,consensus_ms,second_decision_ms,paper_ms\n" +
-                      m_tableFile.str());
-            Write("variants.csv",
-                  "algorithm,detector,coordinator_delay_ms,second_decision_ms,last_decision_ms\n" +
-                      m_variantsFile.str());
+            m_tableFile->Close();
+            m_variantsFile->Close();
             m_summary.settings = settings;
             m_folder->Commit(m_summary.ToJson());
         }
@@ -277,14 +291,6 @@ class Study
         m_log->Write(m_summary.duration + TrueNow(), host, "decide", m_loggedRuns, decision.value);
     }
 
-    void Write(const std::string& name, const std::string& text) const
-    {
-        if (!(std::ofstream(m_folder->GetStagingPath() + '/' + name) << text << std::flush))
-        {
-            Refuse("--out: ", name, " could not be written; is the disk full?");
-        }
-    }
-
     static Summary StartSummary()
     {
         Summary summary;
@@ -301,8 +307,8 @@ class Study
     std::ostringstream m_table;
     std::ostringstream m_comparison;
     std::ostringstream m_notes;
-    std::ostringstream m_tableFile;
-    std::ostringstream m_variantsFile;
+    std::optional<CsvFile> m_tableFile;
+    std::optional<CsvFile> m_variantsFile;
 };
 
 /** Refuses a setting that none of the variants would use, which one trial of each shows. */

@@ -6,6 +6,7 @@
 #include "ns3/ft-election-agent.h"
 #include "ns3/ft-election-monitor.h"
 #include "ns3/ft-error.h"
+#include "ns3/ft-text.h"
 
 #include <map>
 #include <set>
@@ -111,7 +112,8 @@ class DaemonRun
                                       });
         };
         std::map<Nanos, Instant> instants = {{Nanos(0), {}}};
-        const FaultSchedule faults = ToPositions(m_plan.faults, index, areLinked);
+        const FaultSchedule faults =
+            ToPositions(m_plan.faults, m_graph.GetVertices(), index, areLinked, m_hits);
         for (const Fault& fault : faults.GetFaults())
         {
             if (fault.action == Action::PAUSE || fault.action == Action::LOSS ||
@@ -288,6 +290,7 @@ class DaemonRun
         }
         report.complete = m_complete;
         report.topology = m_graph.GetName();
+        report.inputs = {m_graph.Summarize(), m_hits};
         report.links = m_graph.GetEdges().size();
         report.algorithm = m_plan.algorithm;
         report.daemon = GetName(m_plan.daemon);
@@ -304,6 +307,7 @@ class DaemonRun
 
     const DaemonElection& m_plan;
     const Graph& m_graph;
+    std::vector<FaultHit> m_hits;
     std::vector<ElectionId> m_ids;
     std::shared_ptr<const ElectionRule> m_rule;
     std::vector<Rank> m_ranks;
@@ -346,26 +350,31 @@ ChooseMaxNodes(uint32_t given, std::size_t nodes)
 
 FaultSchedule
 ToPositions(const FaultSchedule& faults,
+            const std::vector<Vertex>& vertices,
             const IdIndex& index,
-            const std::function<bool(uint32_t, uint32_t)>& areLinked)
+            const std::function<bool(uint32_t, uint32_t)>& areLinked,
+            std::vector<FaultHit>& hits)
 {
-    FaultSchedule placed;
-    for (const Fault& named : faults.GetFaults())
+    const auto name = [](uint32_t id, const std::string& text) {
+        return text.empty() ? Concat(id) : Quote(text);
+    };
+    FaultSchedule placed = LocateFaults(
+        faults,
+        vertices,
+        [&](uint32_t id) { return index.Get(id); },
+        hits);
+    for (std::size_t row = 0; row < faults.GetFaults().size(); ++row)
     {
-        Fault fault = named;
-        At(named.GetPlace(), [&] {
-            fault.target = index.Get(named.target);
-            if (named.action == Action::LINK_DOWN || named.action == Action::LINK_UP ||
-                named.action == Action::LOSS)
-            {
-                fault.peer = index.Get(named.peer);
-                if (!areLinked(fault.target, fault.peer))
-                {
-                    Refuse("there is no link between ", named.target, " and ", named.peer);
-                }
-            }
-        });
-        placed.Add(std::move(fault));
+        const Fault& given = faults.GetFaults()[row];
+        const Fault& fault = placed.GetFaults()[row];
+        if (StrikesLink(fault.action) && !areLinked(fault.target, fault.peer))
+        {
+            Refuse(fault.GetPlace(),
+                   ": there is no link between ",
+                   name(given.target, given.targetName),
+                   " and ",
+                   name(given.peer, given.peerName));
+        }
     }
     return placed;
 }

@@ -46,8 +46,10 @@ uint32_t ChooseMaxNodes(uint32_t given, std::size_t nodes);
 
 /** The schedule with positions in place of ids. Throws an InputError on an unknown id or link. */
 FaultSchedule ToPositions(const FaultSchedule& faults,
+                          const std::vector<Vertex>& vertices,
                           const IdIndex& index,
-                          const std::function<bool(uint32_t, uint32_t)>& areLinked);
+                          const std::function<bool(uint32_t, uint32_t)>& areLinked,
+                          std::vector<FaultHit>& hits);
 
 } // namespace ns3::ft
 

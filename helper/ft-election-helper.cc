@@ -85,6 +85,7 @@ ElectionHelper::Install(const Graph& graph, double loss) const
     }
     const auto election = Install(graph.GetName(), wan, GetElectionIds(graph), ListDevices(*wan));
     election->m_vertices = graph.GetVertices();
+    election->m_inputs.topology = graph.Summarize();
     return election;
 }
 
@@ -134,6 +135,7 @@ ElectionHelper::InstallOnRouters(Ptr<FederatedNetwork> network) const
     if (network->GetGraph() != nullptr)
     {
         election->m_vertices = network->GetGraph()->GetVertices();
+        election->m_inputs.topology = network->GetGraph()->Summarize();
     }
     return election;
 }

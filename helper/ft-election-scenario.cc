@@ -69,16 +69,23 @@ class OracleDetector : public FailureDetector
 };
 
 void
-InstallOracles(Election& election, const FaultSchedule& faults, int64_t stream)
+InstallOracles(Election& election, const Graph& graph, const FaultSchedule& faults, int64_t stream)
 {
     const auto phases = CreateObject<UniformRandomVariable>();
     phases->SetStream(stream);
     const auto hosts = std::make_shared<std::vector<Host*>>();
-    for (const Fault& fault : faults.GetFaults())
+    const IdIndex index(GetElectionIds(graph));
+    std::vector<FaultHit> hits;
+    const FaultSchedule located = LocateFaults(
+        faults,
+        graph.GetVertices(),
+        [&](uint32_t id) { return index.Get(id); },
+        hits);
+    for (const Fault& fault : located.GetFaults())
     {
         if (fault.action == Action::CRASH || fault.action == Action::ROUTER_CRASH)
         {
-            hosts->push_back(&election.GetAgent(fault.target)->GetHost());
+            hosts->push_back(&election.GetAgents()[fault.target]->GetHost());
         }
     }
     for (const auto& agent : election.GetAgents())
@@ -312,7 +319,7 @@ ElectionScenario::RunOnNetwork(const Graph& graph, const Preparation& prepare) c
     }
     if (m_plan.dropCrashed)
     {
-        InstallOracles(*election, m_plan.faults, streams);
+        InstallOracles(*election, graph, m_plan.faults, streams);
     }
     AttributesInForce inForce = election->GetAttributesInForce();
     for (const char* attribute : {"ns3::ft::FederatedNetwork::WanRate",

@@ -209,7 +209,7 @@ Election::Inject(const FaultSchedule& faults)
     const auto areLinked = [&](uint32_t a, uint32_t b) {
         return !m_targets.wan->FindLinks(a, b).empty();
     };
-    InjectFaults(ToPositions(faults, *m_index, areLinked), m_targets);
+    InjectFaults(ToPositions(faults, m_vertices, *m_index, areLinked, m_inputs.hits), m_targets);
     for (const Fault& fault : faults.GetFaults())
     {
         m_faultTimes.push_back(fault.time + fault.length);
@@ -478,6 +478,7 @@ Election::Finish()
     ElectionReport report;
     report.complete = m_complete;
     report.topology = m_name;
+    report.inputs = m_inputs;
     report.links = m_links;
     report.algorithm = Lower(m_algorithm);
     report.period = m_period;

@@ -76,6 +76,7 @@ class Election : public Object
 
     std::string m_name;
     std::vector<Vertex> m_vertices; //!< empty unless the network was built from a graph
+    InputReport m_inputs;
     std::shared_ptr<const ElectionRule> m_rule;
     std::vector<Ptr<ElectionAgent>> m_agents;
     std::shared_ptr<const IdIndex> m_index;

@@ -2,7 +2,7 @@
 
 #include "ft-csv-file.h"
 
-#include "ns3/ft-error.h"
+#include "ns3/ft-cells.h"
 
 #include <algorithm>
 #include <iomanip>
@@ -23,7 +23,9 @@ CsvFile::CsvFile(const std::string& path, std::string_view header)
 void
 CsvFile::Put(std::string_view text)
 {
-    const std::string_view guard = text.substr(0, 1).find_first_of("=+-@\t\r\n'") == 0 ? "'" : "";
+    const bool isNumber = StartsWith(text, "-") && IsWholeNumber(text.substr(1));
+    const bool isFormula = !isNumber && text.substr(0, 1).find_first_of("=+-@\t\r\n'") == 0;
+    const std::string_view guard = isFormula ? "'" : "";
     // Some spreadsheets also split at semicolons and tabs.
     if (std::none_of(text.begin(), text.end(), [](char c) {
             return c == ',' || c == ';' || c == '"' || c == '\t' || c == '\r' || c == '\n';
