@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ._extension import core
-from .errors import InputError, unknown
+from .errors import unknown
 from .values import to_text
 
 if TYPE_CHECKING:

@@ -8,6 +8,22 @@
 namespace ns3::ft
 {
 
+namespace
+{
+
+uint32_t
+Require(const VertexNames& names, const std::string& name)
+{
+    const auto position = names.Find(name);
+    if (!position)
+    {
+        Refuse("no node of the topology has the id or the label ", Quote(name));
+    }
+    return *position;
+}
+
+} // namespace
+
 VertexNames::VertexNames(const std::vector<Vertex>& vertices)
 {
     for (uint32_t position = 0; position < vertices.size(); ++position)
@@ -74,12 +90,7 @@ LocateFaults(const FaultSchedule& faults,
             const std::string given = name.empty() ? std::to_string(number) : name;
             if (!name.empty())
             {
-                const auto position = (names ? *names : names.emplace(vertices)).Find(name);
-                if (!position)
-                {
-                    Refuse("no node of the topology has the id or the label ", Quote(name));
-                }
-                number = *position;
+                number = Require(names ? *names : names.emplace(vertices), name);
                 name.clear();
             }
             else if (positionOf)

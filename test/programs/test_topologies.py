@@ -147,7 +147,7 @@ def test_a_link_has_its_rate_and_loses_frames(run, tmp_path):
         [link] = rows(result, "links.csv")
         assert (link["bits_per_second"], link["loss"]) == ("1000000", loss)
         mistakes.append(sum(event["event"] == "suspect" for event in result.events))
-    # Each of two hosts sends 600 heartbeats, and a run of lost ones starts with the chance 0.7 * 0.3.
+    # Two hosts send 600 heartbeats each, and a run of lost ones starts with the chance 0.7 * 0.3.
     assert mistakes == [0, pytest.approx(1200 * 0.21, rel=0.15)]
 
 

@@ -14,7 +14,6 @@ from dataclasses import dataclass
 import igraph
 import networkx as nx
 import numpy as np
-import pandas as pd
 import pytest
 
 SEEDS = range(int(os.environ.get("FT_SCENARIOS", "8")))
