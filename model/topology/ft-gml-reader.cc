@@ -28,8 +28,8 @@ Decode(std::string_view value)
                                                 {"lt", '<'},
                                                 {"gt", '>'},
                                                 {"apos", '\''}};
-    std::string decoded;
-    for (const char* next = text.begin(); next != text.end();)
+    std::string decoded(text.substr(0, text.find('&')));
+    for (const char* next = text.begin() + decoded.size(); next != text.end();)
     {
         unsigned code = 0;
         const bool isEntity =
