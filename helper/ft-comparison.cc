@@ -129,15 +129,22 @@ class Comparison::Sweep
                                  std::chrono::hours(24 * 30));
     }
 
-    /** Heartbeats cost in inverse proportion to their period, so one round tells the period. */
+    /**
+     * Heartbeats cost in inverse proportion to their period. One round tells it roughly, since
+     * hosts crash during the round, and a run at that period corrects it.
+     */
     Nanos GetHeartbeatPeriod()
     {
         if (!m_budget.heartbeatPeriod)
         {
-            const Nanos round = Round(ToNanos(m_study.m_scenario.GetDuration()));
-            const double sent =
-                m_runner.Run({"timeout", {{"Period", FormatTimeExactly(round)}}}, 0).GetByteRate();
-            m_budget.heartbeatPeriod = Round(Scale(round, sent / m_budget.byteRate));
+            Nanos period = Round(ToNanos(m_study.m_scenario.GetDuration()));
+            for (int runs = 0; runs < 2; ++runs)
+            {
+                const Trial trial =
+                    m_runner.Run({"timeout", {{"Period", FormatTimeExactly(period)}}}, 0);
+                period = Round(Scale(period, trial.GetByteRate() / m_budget.byteRate));
+            }
+            m_budget.heartbeatPeriod = period;
         }
         return m_budget.heartbeatPeriod.value_or(Nanos());
     }
@@ -374,9 +381,10 @@ Comparison::Run()
     try
     {
         Sweep::Budget budget;
-        for (uint32_t seed = 0; m_equalBytes && seed < m_seeds; ++seed)
+        if (m_equalBytes)
         {
-            budget.byteRate += runner.Run({"hierarchical"}, seed).GetByteRate() / m_seeds;
+            // The rivals are fitted on this seed, and so with the same hosts down.
+            budget.byteRate = runner.Run({"hierarchical"}, 0).GetByteRate();
         }
         for (const Entrant& entrant : m_entrants)
         {

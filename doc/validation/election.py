@@ -92,6 +92,8 @@ def topologies(experiment: Experiment) -> None:
     for pattern in ("topology-zoo/*.graphml", "sndlib/*.gml", "ns3-topology-read/*.txt"):
         for path in sorted(data.glob(pattern)):
             topology = f"--topology={shlex.quote(str(path))}"
+            # Rocketfuel's routing weights are no delays.
+            topology += " --linkFields=3:ignore" if path.stem.endswith("_weights") else ""
             elect = f"ft-election {topology} --start=corrupt"
             found = experiment.simulate(f"{elect} --daemon=central", listed=False)
             nodes, links = found["topology"]["nodes"], found["topology"]["links"]
