@@ -333,9 +333,12 @@ Comparison::Settle(TrialRunner& runner) const
                        " would have no effect: ",
                        idle->second.reason);
             }
-            inForce.Drop(
-                fullName,
-                {"ft-compare sweeps it; write " + name + '@' + swept + "=VALUE in --detectors"});
+            inForce.Drop(fullName,
+                         {Concat("ft-compare sweeps it; write ",
+                                 name,
+                                 '@',
+                                 swept,
+                                 "=VALUE in --detectors")});
         }
         if (m_equalBytes && attribute != "Period" &&
             DynamicCast<RivalDetector>(federation->GetDetector(0)))

@@ -172,6 +172,7 @@ Scenario::Build() const
         Refuse("--pcap: needs --out, the folder for the files");
     }
     const Graph& graph = m_topology.GetGraph();
+    graph.CheckDefaults();
     m_helper.Check(graph);
     const auto network = At(m_flags.Describe("hosts"), [&] {
         return m_hosts.size() == 1 ? NetworkHelper().Build(graph, m_hosts[0])
