@@ -164,6 +164,7 @@ Choices::Check(const AttributesInForce& inForce) const
             continue;
         }
         std::vector<std::string> reasons;
+        reasons.reserve(attributes.size());
         for (const std::string& attribute : attributes)
         {
             reasons.push_back(ExplainNoEffect(*this, inForce, attribute, choice.value));
