@@ -66,10 +66,10 @@ def _choose_banner(result: Result) -> _Banner:
 
 def _list_facts(result: Result) -> Iterator[str]:
     summary = result.summary
-    if topology := summary.get("topology"):
-        yield topology["name"]
-    elif flag := summary["settings"].get("--topology"):
-        yield flag
+    settings = summary["settings"]
+    flag = settings.get("--rtt") or settings.get("--topology")
+    if name := summary.get("topology", {}).get("name", flag):
+        yield name
     if detector := summary.get("detector"):
         yield f"{detector['name']} detector"
     if consensus := summary["metrics"].get("consensus"):
