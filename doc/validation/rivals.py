@@ -36,6 +36,9 @@ def show_time(seconds: float, interval: float = math.nan) -> str:
     if math.isnan(seconds):
         return ""
     scale, unit, decimals = (1000, "ms", 0) if seconds < 1 else (1, "s", 1)
+    if interval > seconds:
+        most = (seconds + interval) * scale
+        return f"{seconds * scale:.{decimals}f} {unit} (0 to {most:.{decimals}f})"
     spread = "" if math.isnan(interval) else f" ± {interval * scale:.{decimals}f}"
     return f"{seconds * scale:.{decimals}f}{spread} {unit}"
 

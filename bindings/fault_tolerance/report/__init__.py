@@ -60,8 +60,8 @@ def _list_sections(result: Result) -> list[Section]:
 
 
 def _draw(result: Result) -> Iterator[Section]:
-    # A study of many runs says what it read, but keeps no network to draw.
-    if "name" in result.summary.get("topology", {}):
+    # A comparison says what it read, but keeps no network to draw.
+    if "topology" in result.summary and not result.has("compare.csv"):
         yield topology.draw(result)
     if "detector" in result.summary:
         yield timeline.draw(result)
