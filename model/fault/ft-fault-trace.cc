@@ -3,7 +3,6 @@
 #include "ft-fault-trace.h"
 
 #include "ns3/ft-json-records.h"
-#include "ns3/ft-summary.h"
 #include "ns3/ft-table.h"
 #include "ns3/ft-text.h"
 #include "ns3/ft-time.h"
@@ -312,11 +311,9 @@ operator<<(std::ostream& stream, const FaultTrace& trace)
         std::count_if(trace.m_outages.begin(), trace.m_outages.end(), [](const auto& outage) {
             return outage.end == outage.start;
         });
-    return stream << CountOf(trace.m_faults, "fault", "faults") << " of "
-                  << CountOf(trace.m_servers.size(), "server", "servers") << " in "
-                  << Concat(trace.m_end / (1.0 * DAY))
-                  << " days: " << CountOf(trace.m_outages.size(), "outage", "outages") << ", "
-                  << instant << " of no length";
+    return stream << trace.m_faults << " faults of " << trace.m_servers.size() << " servers in "
+                  << Concat(trace.m_end / (1.0 * DAY)) << " days: " << trace.m_outages.size()
+                  << " outages, " << instant << " of no length";
 }
 
 } // namespace ns3::ft
