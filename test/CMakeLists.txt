@@ -37,7 +37,8 @@ file(GLOB program_tests CONFIGURE_DEPENDS programs/test_*.py)
 foreach(script ${program_tests})
   get_filename_component(name ${script} NAME_WE)
   add_test(NAME programs/${name} COMMAND ${FT_PYTHON} -m pytest -q -rs -p no:cacheprovider ${script})
-  set(environment FT_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY} PYTHONDONTWRITEBYTECODE=1)
+  set(environment FT_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY} PYTHONDONTWRITEBYTECODE=1
+    LSAN_OPTIONS=suppressions=${ft_dir}/test/leaks.supp:print_suppressions=0)
   if(FT_SANITIZE AND name MATCHES "^test_(python|campaign)")
     # The interpreter is not sanitized: it must load the runtime first, and it leaks by design.
     list(APPEND environment "LD_PRELOAD=${sanitizer_runtime}" ASAN_OPTIONS=detect_leaks=0)

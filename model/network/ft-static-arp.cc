@@ -5,6 +5,7 @@
 #include "ns3/arp-cache.h"
 #include "ns3/channel-list.h"
 #include "ns3/channel.h"
+#include "ns3/ft-compat.h"
 #include "ns3/ipv4-interface.h"
 #include "ns3/ipv4-l3-protocol.h"
 #include "ns3/node-list.h"
@@ -25,9 +26,9 @@ namespace
 using Neighbours = std::map<Ipv4Address, Address>;
 
 void
-Fill(ArpCache* cache, const std::shared_ptr<const Neighbours>& neighbours)
+Fill(ArpCache* cache, const Neighbours& neighbours)
 {
-    for (const auto& [address, hardware] : *neighbours)
+    for (const auto& [address, hardware] : neighbours)
     {
         ArpCache::Entry* entry = cache->Lookup(address);
         if (entry == nullptr || !entry->IsPermanent())
@@ -88,10 +89,10 @@ FillArpCaches()
     }
     for (const auto& interface : interfaces)
     {
-        const Callback<void> fill =
-            MakeBoundCallback(&Fill,
-                              PeekPointer(interface->GetArpCache()),
-                              std::shared_ptr<const Neighbours>(neighboursOf(interface)));
+        const auto fill = ToCallback<Callback<void>>(
+            [cache = PeekPointer(interface->GetArpCache()), neighbours = neighboursOf(interface)] {
+                Fill(cache, *neighbours);
+            });
         fill();
         interface->GetDevice()->AddLinkChangeCallback(fill);
     }
