@@ -9,8 +9,8 @@ endif()
 
 set(ft_dir ${CMAKE_CURRENT_SOURCE_DIR})
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS VERSION)
-file(GLOB_RECURSE ft_sources RELATIVE ${ft_dir} CONFIGURE_DEPENDS model/*.cc helper/*.cc)
-file(GLOB_RECURSE ft_headers RELATIVE ${ft_dir} CONFIGURE_DEPENDS model/*.h helper/*.h)
+file(GLOB_RECURSE ft_sources RELATIVE ${ft_dir} CONFIGURE_DEPENDS model/*.cc helper/*.cc programs/*.cc)
+file(GLOB_RECURSE ft_headers RELATIVE ${ft_dir} CONFIGURE_DEPENDS model/*.h helper/*.h programs/*.h)
 file(GLOB ft_suites RELATIVE ${ft_dir} CONFIGURE_DEPENDS test/suites/*.cc)
 file(GLOB ft_examples RELATIVE ${ft_dir} CONFIGURE_DEPENDS examples/*.cc)
 file(STRINGS VERSION ft_version)
@@ -44,5 +44,5 @@ else()
   set(ft_ns3_version ${ns3_VERSION})
 endif()
 
-set_property(SOURCE model/monitor/ft-summary.cc APPEND PROPERTY COMPILE_DEFINITIONS
+set_property(SOURCE model/experiment/ft-summary.cc APPEND PROPERTY COMPILE_DEFINITIONS
   FT_VERSION="${ft_version}" FT_NS3_VERSION="${ft_ns3_version}")

@@ -32,7 +32,7 @@ def build(bld: Any) -> None:
         return sorted(str(path.relative_to(root)) for glob in patterns for path in root.glob(glob))
 
     module = bld.create_ns3_module("fault-tolerance", MODULES)
-    module.source = files("model/**/*.cc", "helper/**/*.cc")
+    module.source = files("model/**/*.cc", "helper/*.cc", "programs/**/*.cc")
     module.use.extend(["FT_XML", "FT_ICU", "FT_ZLIB"])
     module.env.append_value(
         "DEFINES",
@@ -46,7 +46,7 @@ def build(bld: Any) -> None:
 
     headers = bld(features="ns3header")
     headers.module = "fault-tolerance"
-    headers.source = files("model/**/*.h", "helper/**/*.h")
+    headers.source = files("model/**/*.h", "helper/*.h", "programs/**/*.h")
 
     if bld.env["ENABLE_EXAMPLES"]:
         for source in files("examples/*.cc"):

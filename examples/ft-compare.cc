@@ -5,6 +5,7 @@
 
 #include "ns3/ft-attended-run.h"
 #include "ns3/ft-comparison.h"
+#include "ns3/ft-program.h"
 
 #include <iostream>
 

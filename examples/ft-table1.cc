@@ -109,7 +109,7 @@ class Study
                 m_folder.emplace(folder,
                                  ResultFolder::Names{"events.csv", "table1.csv", "variants.csv"});
             });
-            m_log.emplace(m_folder->GetStagingPath() + "/events.csv");
+            m_log.emplace().Open(m_folder->GetStagingPath() + "/events.csv");
             m_tableFile.emplace(
                 m_folder->GetStagingPath() + "/table1.csv",
                 "detector,coordinator_delay_ms,consensus_ms,second_decision_ms,paper_ms");
@@ -283,12 +283,13 @@ class Study
     // The log holds the runs of table1.csv one after another, each as the instance of its row.
     void OnPropose(HostId host, uint64_t /*instance*/, const std::string& value)
     {
-        m_log->Write(m_summary.duration + TrueNow(), host, "propose", m_loggedRuns, value);
+        m_log->Publish({m_summary.duration + TrueNow(), host, "propose", m_loggedRuns, value});
     }
 
     void OnDecide(HostId host, const Decision& decision)
     {
-        m_log->Write(m_summary.duration + TrueNow(), host, "decide", m_loggedRuns, decision.value);
+        m_log->Publish(
+            {m_summary.duration + TrueNow(), host, "decide", m_loggedRuns, decision.value});
     }
 
     static Summary StartSummary()

@@ -77,9 +77,10 @@ ConsensusHelper::InstallOn(Ptr<Federation> federation, HostRange hosts, bool loc
     federation->NoteAttributes(*algorithm);
     federation->NoteAttributes(*applications[0]);
     const auto group = Create<ConsensusGroup>(federation, hosts, applications, algorithm);
-    // This also keeps the group alive for as long as the simulation.
-    federation->AddReporter(
-        [group](Report& report) { group->m_monitor.AddTo(report, group->m_workload.instances); });
+    // Its workload must last as long as the simulation.
+    Simulator::ScheduleDestroy(
+        +[](Ptr<ConsensusGroup>) {},
+        group);
     return group;
 }
 

@@ -117,7 +117,7 @@ ElectionHelper::Install(const NetDeviceContainer& devices) const
         }
         byNode[positionOfNode[node->GetId()]].push_back(*device);
     }
-    wan->Discover();
+    wan->Discover(IsHost);
     return Install("own network", wan, ids, byNode);
 }
 
@@ -127,7 +127,7 @@ ElectionHelper::InstallOnRouters(Ptr<FederatedNetwork> network) const
     const Ptr<Wan> wan = network->GetWan();
     if (wan->GetLinks().empty() && network->GetGraph() == nullptr)
     {
-        wan->Discover();
+        wan->Discover(IsHost);
     }
     std::vector<ElectionId> ids(wan->GetVertexCount());
     std::iota(ids.begin(), ids.end(), 0);
@@ -148,7 +148,7 @@ ElectionHelper::Install(const std::string& name,
 {
     const auto election = m_election.Create<Election>();
     Simulator::ScheduleDestroy(&Object::Dispose, Ptr<Object>(election));
-    election->m_name = name;
+    election->m_topology = name;
     election->m_rule = ElectionRule::Create(election->m_algorithm,
                                             ChooseMaxNodes(election->m_maxNodes, ids.size()));
     election->m_index = std::make_shared<IdIndex>(ids);

@@ -3,13 +3,11 @@
 #include "ft-federation-helper.h"
 
 #include "ns3/ft-attributes.h"
+#include "ns3/ft-detector-names.h"
 #include "ns3/ft-error.h"
 #include "ns3/ft-federation-module.h"
 #include "ns3/ft-heartbeat-detector.h"
-#include "ns3/ft-rival-names.h"
-#include "ns3/ft-synthetic-detector.h"
 #include "ns3/ft-tdma-detector.h"
-#include "ns3/ft-text.h"
 
 namespace ns3::ft
 {
@@ -37,9 +35,7 @@ FederationHelper::SetDomainDetector(const std::string& name, const AttributeValu
 void
 FederationHelper::SetDetectorType(const std::string& type)
 {
-    const TypeId chosen = Lower(type) == "hierarchical" ? FederationModule::GetTypeId()
-                          : Lower(type) == "synthetic"  ? SyntheticDetector::GetTypeId()
-                                                        : FindDetector(type);
+    const TypeId chosen = FindDetector(type);
     if (chosen.IsChildOf(DomainDetector::GetTypeId()))
     {
         Refuse(type, " watches one domain only; it runs as a part of 'hierarchical'");

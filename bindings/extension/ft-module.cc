@@ -8,6 +8,7 @@
 
 #include "ns3/ft-electorate.h"
 #include "ns3/ft-error.h"
+#include "ns3/ft-intervals.h"
 #include "ns3/ft-text.h"
 #include "ns3/ft-topology.h"
 #include "ns3/ft-vertex-names.h"
@@ -63,12 +64,25 @@ BindGraph(py::module_& module)
 }
 
 void
+BindIntervals(py::module_& module)
+{
+    module.def("find_margin", &FindMargin);
+    module.def("estimate_recurrence",
+               [](const std::vector<std::pair<double, uint64_t>>& runs, double confidence) {
+                   std::vector<EventCount> counts;
+                   counts.reserve(runs.size());
+                   for (const auto& [time, events] : runs)
+                   {
+                       counts.push_back({events, time});
+                   }
+                   const auto [mean, low, high] = EstimateRate(counts, confidence).Invert();
+                   return std::tuple(mean, low, high);
+               });
+}
+
+void
 BindRuns(py::module_& module)
 {
-    py::enum_<Program>(module, "Program")
-        .value("FEDERATION", Program::FEDERATION)
-        .value("CONSENSUS", Program::CONSENSUS)
-        .value("ELECTION", Program::ELECTION);
     py::class_<TraceSource>(module, "TraceSource")
         .def_readonly("type", &TraceSource::type)
         .def_readonly("name", &TraceSource::name)
@@ -82,7 +96,7 @@ BindRuns(py::module_& module)
     module.def("trace_sources", &ListTraceSources);
     module.def(
         "start",
-        [](Program program,
+        [](const std::string& program,
            const std::vector<std::string>& arguments,
            const std::vector<Tap>& taps,
            int socket,
@@ -105,6 +119,7 @@ PYBIND11_MODULE(_core, module)
         }
     });
     BindGraph(module);
+    BindIntervals(module);
     BindRuns(module);
     module.def("read_text_file",
                [](const std::string& path) { return py::bytes(ReadTextFile(path)); });

@@ -4,10 +4,9 @@
 
 #include "ft-child.h"
 
-#include "ns3/ft-consensus-scenario.h"
-#include "ns3/ft-election-scenario.h"
-#include "ns3/ft-election.h"
 #include "ns3/ft-error.h"
+#include "ns3/ft-experiment.h"
+#include "ns3/ft-layer.h"
 #include "ns3/global-value.h"
 #include "ns3/string.h"
 
@@ -16,62 +15,13 @@
 namespace ns3::ft::python
 {
 
-namespace
-{
-
-/** A program's flags, with the scenarios that they fill. */
-struct Scenarios
-{
-    explicit Scenarios(Program program)
-    {
-        if (program == Program::ELECTION)
-        {
-            election.emplace(flags);
-            return;
-        }
-        federation.emplace(flags);
-        if (program == Program::CONSENSUS)
-        {
-            consensus.emplace(flags);
-        }
-    }
-
-    Flags flags{"python", ""};
-    std::optional<Scenario> federation;
-    std::optional<ConsensusScenario> consensus;
-    std::optional<ElectionScenario> election;
-};
-
-std::string
-RunFederation(const Scenario& scenario,
-              const std::optional<ConsensusScenario>& consensus,
-              const std::vector<Tap>& taps)
-{
-    const Ptr<Federation> federation = scenario.Build();
-    if (consensus)
-    {
-        consensus->Install(federation);
-    }
-    ConnectTaps(taps, [federation](const FaultSchedule& faults) { federation->Inject(faults); });
-    return Concat(federation->Run(scenario.GetDuration()));
-}
-
-std::string
-RunElection(ElectionScenario& scenario, const std::vector<Tap>& taps)
-{
-    const auto connect = [&taps](Election& election) {
-        ConnectTaps(taps, [&election](const FaultSchedule& faults) { election.Inject(faults); });
-    };
-    return Concat(taps.empty() ? scenario.Run() : scenario.Run(connect));
-}
-
-} // namespace
-
 std::vector<Setting>
-ListOptions(Program program)
+ListOptions(const std::string& name)
 {
     std::vector<Setting> options;
-    for (const Flags::Description& flag : Scenarios(program).flags.List())
+    Flags flags("python", "");
+    const auto layer = Layer::Create(name, flags);
+    for (const Flags::Description& flag : flags.List())
     {
         options.emplace_back(flag.name, flag.text, flag.help);
     }
@@ -106,13 +56,18 @@ ListAttributes()
 }
 
 void
-Run(Program program, const std::vector<std::string>& arguments, const std::vector<Tap>& taps)
+Run(const std::string& name,
+    const std::vector<std::string>& arguments,
+    const std::vector<Tap>& taps)
 {
-    Scenarios scenarios(program);
-    scenarios.flags.Parse(arguments);
-    const nlohmann::json report =
-        scenarios.federation ? RunFederation(*scenarios.federation, scenarios.consensus, taps)
-                             : RunElection(scenarios.election.value(), taps);
+    Flags flags("python", "");
+    const auto layer = Layer::Create(name, flags);
+    flags.Parse(arguments);
+    const Layer::Preparation connect = [&taps](Experiment& experiment) {
+        ConnectTaps(taps,
+                    [&experiment](const FaultSchedule& faults) { experiment.Inject(faults); });
+    };
+    const nlohmann::json report = layer->Run(taps.empty() ? nullptr : connect).report;
     Send(report.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
 }
 

@@ -32,7 +32,7 @@ class Child:
 
     def run(
         self,
-        program: core.Program,
+        program: str,
         arguments: Sequence[str],
         taps: Sequence[tuple[core.Tap, Handler]] = (),
         time_limit: float | None = None,

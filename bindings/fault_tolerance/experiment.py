@@ -47,7 +47,7 @@ class Experiment:
     Keyword arguments are the program's flags, as wanLoss or wan_loss; None restores the default.
     """
 
-    program: ClassVar[core.Program]
+    program: ClassVar[str]
 
     def __init__(self, topology: object = None, **options: object) -> None:
         self.options: dict[str, object] = {}
@@ -77,7 +77,7 @@ class Experiment:
         if _fold(name) == "out":
             raise InputError("give out to run(), or to the campaign")
         if _fold(name) not in names:
-            raise unknown(f"{cls.program.name.lower()} option", name, names.values())
+            raise unknown(f"{cls.program} option", name, names.values())
         return names[_fold(name)]
 
     def set(self, name: str, value: object) -> Self:
@@ -176,19 +176,19 @@ class Experiment:
 class Federation(Experiment):
     """A failure detector on a federation, as ft-federation runs it."""
 
-    program = core.Program.FEDERATION
+    program = "federation"
 
 
 class Consensus(Experiment):
     """Consensus on a federation's detector, as ft-consensus runs it."""
 
-    program = core.Program.CONSENSUS
+    program = "consensus"
 
 
 class Election(Experiment):
     """Self-stabilizing leader election, as ft-election runs it."""
 
-    program = core.Program.ELECTION
+    program = "election"
 
 
 def attributes() -> pd.DataFrame:
@@ -207,7 +207,7 @@ def _fold(name: str) -> str:
 
 
 @cache
-def _option_names(program: core.Program) -> dict[str, str]:
+def _option_names(program: str) -> dict[str, str]:
     return {_fold(name): name for name, _, _ in core.options(program)}
 
 

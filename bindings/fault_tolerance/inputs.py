@@ -82,10 +82,10 @@ def row_places(table: bytes) -> list[str]:
 class Inputs:
     """One set of options, as text."""
 
-    def __init__(self, program: core.Program, options: Mapping[str, Any], store: Store) -> None:
+    def __init__(self, program: str, options: Mapping[str, Any], store: Store) -> None:
         self._options = options
         self._store = store
-        self._election = program == core.Program.ELECTION
+        self._election = program == "election"
         self._program = program
         self.texts: dict[str, str] = {}
         # What may name the topology's nodes comes last.

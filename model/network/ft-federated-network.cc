@@ -8,10 +8,9 @@
 #include "ns3/drop-tail-queue.h"
 #include "ns3/ft-bus.h"
 #include "ns3/ft-error.h"
+#include "ns3/ft-radio.h"
 #include "ns3/ft-ranks.h"
 #include "ns3/ft-resolution.h"
-#include "ns3/ft-tdma-device.h"
-#include "ns3/ft-tdma-layout.h"
 #include "ns3/ft-text.h"
 #include "ns3/ipv4.h"
 #include "ns3/simulator.h"
@@ -189,7 +188,7 @@ FederatedNetwork::FederatedNetwork()
       m_crossTraffic(CreateObject<CrossTraffic>())
 {
     RequireNanoseconds();
-    m_tdmaDevices.SetTypeId(TdmaDevice::GetTypeId());
+    m_tdmaDevices.SetTypeId("ns3::ft::TdmaDevice");
 }
 
 void
@@ -260,7 +259,7 @@ FederatedNetwork::AddDomain(const NodeContainer& hosts,
             dedicated.GetN() > 0 ? MatchDedicated(hosts, dedicated) : MakeDedicated(hosts);
         if (IsRadio(domain.dedicated.Get(0)))
         {
-            InstallTdma(domain.dedicated, m_tdmaDevices);
+            InstallRadioMacs(domain.dedicated, m_tdmaDevices);
         }
         for (auto device = domain.dedicated.Begin(); device != domain.dedicated.End(); ++device)
         {
@@ -327,7 +326,7 @@ FederatedNetwork::AssignStreams(int64_t stream)
     {
         for (auto device = domain.dedicated.Begin(); device != domain.dedicated.End(); ++device)
         {
-            const auto radio = (*device)->GetObject<TdmaDevice>();
+            const auto radio = (*device)->GetObject<RadioMac>();
             next += radio ? radio->AssignStreams(next) : 0;
         }
     }

@@ -7,7 +7,6 @@
 #include "ns3/double.h"
 #include "ns3/ft-compat.h"
 #include "ns3/ft-error.h"
-#include "ns3/ft-host.h"
 #include "ns3/ft-ranks.h"
 #include "ns3/ipv4-global-routing-helper.h"
 #include "ns3/pointer.h"
@@ -179,7 +178,7 @@ Wan::AddLink(uint32_t a,
 }
 
 void
-Wan::Discover()
+Wan::Discover(bool (*isHost)(const Node&))
 {
     m_discovered = true;
     std::map<uint32_t, uint32_t> vertexOfNode;
@@ -203,7 +202,7 @@ Wan::Discover()
             }
             const Ptr<NetDevice> far = channel->GetDevice(channel->GetDevice(0) == near ? 1 : 0);
             const Ptr<Node> node = far->GetNode();
-            if (vertexOfNode.count(node->GetId()) == 0 && !node->GetObject<Host>())
+            if (vertexOfNode.count(node->GetId()) == 0 && !isHost(*node))
             {
                 vertexOfNode.emplace(node->GetId(), AddRouter(node));
             }

@@ -53,7 +53,7 @@ class Wan : public Object
                  double loss = 0,
                  Nanos surcharge = {});
     /** Adds the links, and further routers, that two-ended channels join to the known routers. */
-    void Discover();
+    void Discover(bool (*isHost)(const Node&));
     int64_t AssignStreams(int64_t stream);
 
     uint32_t GetVertexCount() const;

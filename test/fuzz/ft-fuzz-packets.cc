@@ -53,6 +53,50 @@ Print(const Message& message)
     return text.str();
 }
 
+// The messages of a Process are plain bytes, with no ns-3 header to print.
+
+template <>
+std::string
+Encode(const Beacon& message)
+{
+    return EncodeBeacon(message);
+}
+
+template <>
+std::optional<Beacon>
+Decode(std::string_view bytes)
+{
+    return DecodeBeacon(bytes);
+}
+
+template <>
+std::string
+Print(const Beacon& /*message*/)
+{
+    return "";
+}
+
+template <>
+std::string
+Encode(const LinkDatagram& message)
+{
+    return EncodeLinkDatagram(message);
+}
+
+template <>
+std::optional<LinkDatagram>
+Decode(std::string_view bytes)
+{
+    return DecodeLinkDatagram(bytes);
+}
+
+template <>
+std::string
+Print(const LinkDatagram& /*message*/)
+{
+    return "";
+}
+
 /** Unused bits may differ from the input's, so the round trip starts from the message. */
 template <typename Message>
 bool
@@ -116,7 +160,7 @@ ReceiveOnLinks(std::string_view bytes)
             Demand(ReadHeader<LinkDatagram>(Encode(outgoing->datagram)), "replies are valid");
         }
         links.Receive(*datagram, now, inbox);
-        bytes.remove_prefix(Wire<LinkDatagram>::Size(*datagram));
+        bytes.remove_prefix(Encode(*datagram).size());
     }
     Demand(inbox.bytes <= size, "links deliver no more than they got");
     return inbox.bytes > 0;
@@ -147,17 +191,17 @@ ReadBroadcast(std::string_view bytes)
 }
 
 bool
-ReadMotion(std::string_view bytes)
+ReadDecree(std::string_view bytes)
 {
-    const auto motion = Motion::Decode(bytes, GROUP_SIZE);
-    if (motion)
+    const auto decree = Decree::Decode(bytes, GROUP_SIZE);
+    if (decree)
     {
-        const auto again = Motion::Decode(motion->Encode(), GROUP_SIZE);
-        Demand(again && again->value == motion->value && again->leaders == motion->leaders &&
-                   again->voters == motion->voters,
+        const auto again = Decree::Decode(decree->Encode(), GROUP_SIZE);
+        Demand(again && again->value == decree->value && again->leaders == decree->leaders &&
+                   again->voters == decree->voters,
                "a round trip");
     }
-    return motion.has_value();
+    return decree.has_value();
 }
 
 struct SilentLinks : SequenceLinks
@@ -237,13 +281,13 @@ ReceiveConsensus(std::string_view bytes)
 std::string
 RecordConsensus(uint64_t algorithm)
 {
-    const std::string motion = Motion{"value", {2, 0}, {{2, 1}}}.Encode();
+    const std::string decree = Decree{"value", {2, 0}, {{2, 1}}}.Encode();
     std::string bytes;
     AppendNumber(bytes, algorithm);
     for (const char kind : {0, 1, 2, 3, 4, 0})
     {
         const bool isOutcome = kind == 0 && bytes.size() > 1;
-        const std::string message = std::string{static_cast<char>(isOutcome), kind, 0, 1} + motion;
+        const std::string message = std::string{static_cast<char>(isOutcome), kind, 0, 1} + decree;
         AppendNumber(bytes, kind / 2);
         AppendNumber(bytes, message.size());
         bytes += message;
@@ -276,7 +320,7 @@ GetPacketTargets()
         {"link", MakeTarget({LinkDatagram{host, 1, 2, 3, 4, 5, 6, 7, "pieces"}})},
         {"link-pieces", {ReceiveOnLinks, {RecordLinks()}}},
         {"broadcast", {ReadBroadcast, {BroadcastCore(host, 300).Wrap("hello")}}},
-        {"motion", {ReadMotion, {Motion{"value", {2, 0}, {{1, 300}}}.Encode(), Motion().Encode()}}},
+        {"decree", {ReadDecree, {Decree{"value", {2, 0}, {{1, 300}}}.Encode(), Decree().Encode()}}},
         {"consensus",
          {ReceiveConsensus,
           {RecordConsensus(0), RecordConsensus(1), RecordConsensus(2), RecordConsensus(7)}}},

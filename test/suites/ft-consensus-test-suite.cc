@@ -227,7 +227,7 @@ StaysSafeThroughRestarts(SimulationCase& test)
         for (const HostId host : group->GetHosts())
         {
             voters += group->GetApplication(host)->IsVoter() ? 1 : 0;
-            queued += group->GetApplication(host)->GetLinks().GetCore().CountQueued();
+            queued += group->GetApplication(host)->GetLinks().CountQueued();
         }
         const bool lostMajority = algorithm < 2 && !keepsMajority && voters <= 3;
         FT_CHECK(test, (voters == 6 || lostMajority) && queued == 0, "seed ", seed);
@@ -351,7 +351,7 @@ KeepsABoundedBacklogForASuspect(SimulationCase& test)
     const auto group = helper.Install(federation);
     group->Propose({Seconds(1), 1000});
     FT_CHECK(test, federation->Run(Seconds(5)).GetVerdict() == Verdict::HELD);
-    const std::size_t queued = group->GetApplication(0)->GetLinks().GetCore().CountQueued();
+    const std::size_t queued = group->GetApplication(0)->GetLinks().CountQueued();
     FT_CHECK(test, queued > 0 && queued <= 100, queued);
 }
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
 #include "ns3/ft-consensus-checker.h"
-#include "ns3/ft-motion.h"
+#include "ns3/ft-decree.h"
 
 #include <gmock/gmock.h>
 
@@ -46,7 +46,7 @@ TEST_F(ConsensusCheckerTest, TimesAGoodInstanceFromItsFirstProposal)
 {
     for (const HostId host : m_hosts)
     {
-        EXPECT_EQ(m_checker.FindDebt().value().host, host);
+        EXPECT_EQ(m_checker.FindObligation().value().host, host);
         EXPECT_EQ(m_checker.GetTimes(0).last, NEVER);
         Decide(host, "6", 1s + host * 10ms);
     }
@@ -54,7 +54,7 @@ TEST_F(ConsensusCheckerTest, TimesAGoodInstanceFromItsFirstProposal)
     EXPECT_EQ(std::vector<Nanos>({times.first, times.second, times.majority, times.last}),
               std::vector<Nanos>({40ms, 50ms, 60ms, 80ms}));
     EXPECT_EQ(m_checker.GetTimings().mostRounds, 3U);
-    EXPECT_FALSE(m_checker.FindDebt());
+    EXPECT_FALSE(m_checker.FindObligation());
     EXPECT_EQ(std::max({m_checker.GetValidity().verdict,
                         m_checker.GetIntegrity().verdict,
                         m_checker.GetAgreement().verdict}),
@@ -112,10 +112,10 @@ TEST_F(ConsensusCheckerTest, LetsARestartedHostLearnTheDecisionWithoutTimingIt)
         Decide(host, "6");
     }
     Crash(7);
-    EXPECT_FALSE(m_checker.FindDebt());
+    EXPECT_FALSE(m_checker.FindObligation());
     m_truth.OnRecover(HostId(7), 3s);
-    EXPECT_EQ(m_checker.FindDebt().value().host, 7U);
-    EXPECT_TRUE(m_checker.FindDebt().value().forgotten);
+    EXPECT_EQ(m_checker.FindObligation().value().host, 7U);
+    EXPECT_TRUE(m_checker.FindObligation().value().forgotten);
     Decide(7, "6", 4s);
     EXPECT_EQ(m_checker.GetIntegrity().verdict, Verdict::HELD);
     EXPECT_EQ(m_checker.GetTimes(0).last, 1s);
@@ -143,19 +143,19 @@ TEST(ConsensusChecker, CountsEveryInstanceOfAVeryLongRun)
     EXPECT_EQ(timings.meanRounds, 1.5);
 }
 
-TEST(Motion, SurvivesEncodingAndRefusesWhatIsCutOrOutOfRange)
+TEST(Decree, SurvivesEncodingAndRefusesWhatIsCutOrOutOfRange)
 {
-    const std::string bytes = Motion{"", {2, 0}, {{1, 300}}}.Encode();
-    const Motion motion = Motion::Decode(bytes, 3).value();
-    EXPECT_EQ(motion.value, "");
-    EXPECT_THAT(motion.leaders, testing::ElementsAre(2, 0));
-    EXPECT_THAT(motion.voters, testing::ElementsAre(testing::Pair(1, 300)));
-    EXPECT_FALSE(Motion::Decode(Motion().Encode(), 3).value().value);
-    EXPECT_FALSE(Motion::Decode(bytes, 2));
-    EXPECT_FALSE(Motion::Decode(Motion{"", {1, 1}}.Encode(), 3));
+    const std::string bytes = Decree{"", {2, 0}, {{1, 300}}}.Encode();
+    const Decree decree = Decree::Decode(bytes, 3).value();
+    EXPECT_EQ(decree.value, "");
+    EXPECT_THAT(decree.leaders, testing::ElementsAre(2, 0));
+    EXPECT_THAT(decree.voters, testing::ElementsAre(testing::Pair(1, 300)));
+    EXPECT_FALSE(Decree::Decode(Decree().Encode(), 3).value().value);
+    EXPECT_FALSE(Decree::Decode(bytes, 2));
+    EXPECT_FALSE(Decree::Decode(Decree{"", {1, 1}}.Encode(), 3));
     for (std::size_t length = 0; length < bytes.size(); ++length)
     {
-        EXPECT_FALSE(Motion::Decode(bytes.substr(0, length), 3));
+        EXPECT_FALSE(Decree::Decode(bytes.substr(0, length), 3));
     }
 }
 

@@ -21,7 +21,7 @@ struct WithoutLocking : Core
 {
     using Core::Core;
 
-    void Receive(Process from, ConsensusMessage message, ConsensusContext& context) override
+    void Receive(ProcessId from, ConsensusMessage message, ConsensusContext& context) override
     {
         message.stamp = 0;
         Core::Receive(from, std::move(message), context);
@@ -47,7 +47,7 @@ struct SilentCoordinatorCore : ChandraTouegCore
 {
     using ChandraTouegCore::ChandraTouegCore;
 
-    void Receive(Process from, ConsensusMessage message, ConsensusContext& context) override
+    void Receive(ProcessId from, ConsensusMessage message, ConsensusContext& context) override
     {
         if (message.kind != ABORT)
         {
@@ -138,7 +138,7 @@ RunSchedules(bool perfectDetector, MakeCore makeCore)
                                         checker.GetIntegrity().verdict,
                                         checker.GetAgreement().verdict});
         failures.safety += worst == Verdict::FAILED ? 1 : 0;
-        failures.termination += checker.FindDebt() ? 1 : 0;
+        failures.termination += checker.FindObligation() ? 1 : 0;
     }
     std::cout << schedules << " schedules: " << failures.safety << " unsafe, "
               << failures.termination << " unfinished\n";

@@ -20,7 +20,7 @@ namespace ns3::ft
 /** A context that records one step of a core. */
 struct RecordingContext : ConsensusContext
 {
-    RecordingContext(uint32_t count, Process own, uint32_t suspectBits)
+    RecordingContext(uint32_t count, ProcessId own, uint32_t suspectBits)
         : size(count),
           self(own),
           suspects(suspectBits & ~(1U << own))
@@ -32,24 +32,24 @@ struct RecordingContext : ConsensusContext
         return size;
     }
 
-    Process GetSelf() const override
+    ProcessId GetSelf() const override
     {
         return self;
     }
 
-    bool IsSuspected(Process process) const override
+    bool IsSuspected(ProcessId process) const override
     {
         return (suspects >> process & 1) != 0;
     }
 
-    void Send(Process to, const ConsensusMessage& message) override
+    void Send(ProcessId to, const ConsensusMessage& message) override
     {
         sent.emplace_back(to, message);
     }
 
     void SendToAll(const ConsensusMessage& message) override
     {
-        for (Process to = 0; to < size; ++to)
+        for (ProcessId to = 0; to < size; ++to)
         {
             if (to != self)
             {
@@ -64,9 +64,9 @@ struct RecordingContext : ConsensusContext
     }
 
     uint32_t size;
-    Process self;
+    ProcessId self;
     uint32_t suspects;
-    std::vector<std::pair<Process, ConsensusMessage>> sent;
+    std::vector<std::pair<ProcessId, ConsensusMessage>> sent;
     std::optional<std::string> decision;
 };
 
@@ -107,7 +107,7 @@ class Explorer
     Result Run()
     {
         State start(MESSAGES, 0);
-        for (Process process = 0; process < SIZE; ++process)
+        for (ProcessId process = 0; process < SIZE; ++process)
         {
             Core core = m_fresh;
             RecordingContext context(SIZE, process, 0);
@@ -138,7 +138,7 @@ class Explorer
     static constexpr char16_t NONE = 0xFFFF;
 
     /** From, to, and the fields of the message. */
-    using Letter = std::tuple<Process, Process, uint8_t, uint32_t, uint32_t, std::string>;
+    using Letter = std::tuple<ProcessId, ProcessId, uint8_t, uint32_t, uint32_t, std::string>;
 
     struct Step
     {
@@ -183,7 +183,7 @@ class Explorer
         return step;
     }
 
-    const Step& Take(const State& state, Process process, char16_t letter, uint32_t suspects)
+    const Step& Take(const State& state, ProcessId process, char16_t letter, uint32_t suspects)
     {
         const uint64_t key =
             uint64_t{state[process]} << 32 | uint64_t{letter} << 16 | suspects << 8 | process;
@@ -203,7 +203,7 @@ class Explorer
         return entry->second;
     }
 
-    void Apply(State& state, Process process, const Step& step)
+    void Apply(State& state, ProcessId process, const Step& step)
     {
         state[process] = step.core;
         state += step.sent;
@@ -217,7 +217,7 @@ class Explorer
         }
     }
 
-    Process GetReceiver(char16_t letter) const
+    ProcessId GetReceiver(char16_t letter) const
     {
         return std::get<1>(*m_letters.things[letter]);
     }
@@ -227,7 +227,7 @@ class Explorer
         // A message that changes nothing is of a round that is over, and never will change
         // anything.
         const auto isSpent = [&](char16_t letter) {
-            const Process to = GetReceiver(letter);
+            const ProcessId to = GetReceiver(letter);
             if (state[to] == NONE)
             {
                 return true;
@@ -247,12 +247,12 @@ class Explorer
     {
         for (std::size_t i = MESSAGES; i < state.size(); ++i)
         {
-            const Process to = GetReceiver(state[i]);
+            const ProcessId to = GetReceiver(state[i]);
             State next = State(state).erase(i, 1);
             Apply(next, to, Take(state, to, state[i], state[SUSPECTS + to]));
             Visit(std::move(next));
         }
-        for (Process process = 0; process < SIZE; ++process)
+        for (ProcessId process = 0; process < SIZE; ++process)
         {
             for (uint32_t suspects = 1; state[process] != NONE && suspects < 1U << SIZE; ++suspects)
             {

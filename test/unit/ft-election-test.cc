@@ -267,10 +267,7 @@ TEST(ElectionCore, UsesOnlyLinksHeardBothWaysEvenOnALargeLan)
     }
     for (int slice = 0; slice < 5; ++slice)
     {
-        late.Receive(
-            0,
-            MessageHeader<Beacon>::Unpack(*MessageHeader<Beacon>::Pack(hub.MakeBeacon(0))).value(),
-            0s);
+        late.Receive(0, DecodeBeacon(EncodeBeacon(hub.MakeBeacon(0))).value(), 0s);
         EXPECT_EQ(late.GetStanding().parent.has_value(), slice >= 2);
     }
     late.Tick(2s);
@@ -280,12 +277,12 @@ TEST(ElectionCore, UsesOnlyLinksHeardBothWaysEvenOnALargeLan)
 TEST(ElectionCore, RefusesABeaconThatIsCutOff)
 {
     const Estimate estimate{Rank(UINT64_MAX - 1, 7), -3, 2};
-    const auto packet = MessageHeader<Beacon>::Pack({1, {estimate}, {2, 3}});
-    EXPECT_EQ(MessageHeader<Beacon>::Unpack(*packet).value().levels.at(0), estimate);
-    while (packet->GetSize() > 0)
+    std::string bytes = EncodeBeacon({1, {estimate}, {2, 3}});
+    EXPECT_EQ(DecodeBeacon(bytes).value().levels.at(0), estimate);
+    while (!bytes.empty())
     {
-        packet->RemoveAtEnd(1);
-        EXPECT_FALSE(MessageHeader<Beacon>::Unpack(*packet));
+        bytes.pop_back();
+        EXPECT_FALSE(DecodeBeacon(bytes));
     }
 }
 
@@ -293,7 +290,11 @@ TEST(ElectionMonitor, CatchesEachPlantedFault)
 {
     // A triangle, and a node apart.
     Nanos now{};
-    ElectionMonitor monitor({0, 1, 2, 3}, [&] { return Effort{now}; });
+    EventLog log;
+    ElectionMonitor monitor(
+        {0, 1, 2, 3},
+        [&] { return Effort{now}; },
+        log);
     monitor.SetPatience(1s, 10s);
     monitor.OnFault("start");
     monitor.SetTruth(std::make_shared<Electorate>(std::vector{Rank(0), Rank(1), Rank(2), Rank(3)},

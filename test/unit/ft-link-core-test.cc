@@ -202,8 +202,8 @@ TEST(LinkCore, RefusesStrangersAndCutDatagrams)
                  InputError);
     pair.Send(0, "message");
     LinkDatagram datagram = pair.ends[0].core->Poll(1s).value().datagram;
-    const Ptr<Packet> packet = LinkHeader::Pack(datagram);
-    EXPECT_FALSE(LinkHeader::Unpack(*packet->CreateFragment(0, packet->GetSize() - 1)));
+    const std::string bytes = EncodeLinkDatagram(datagram);
+    EXPECT_FALSE(DecodeLinkDatagram(bytes.substr(0, bytes.size() - 1)));
     datagram.sender = HostId(3);
     pair.ends[1].core->Receive(datagram, 1s, pair.ends[1]);
     datagram.sender = PAIR[0];

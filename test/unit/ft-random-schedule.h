@@ -54,7 +54,7 @@ class RandomSchedule
 
     const ConsensusChecker& Run()
     {
-        for (Process process = 0; process < m_members.size(); ++process)
+        for (ProcessId process = 0; process < m_members.size(); ++process)
         {
             const std::string value(1, static_cast<char>('a' + process));
             m_checker.OnPropose(HostId(process), 0, value, m_now);
@@ -70,7 +70,7 @@ class RandomSchedule
             m_flying.empty() || Chance(faultOdds) ? ChangeMind() : DeliverOne();
         }
         m_adversary.crashes = 0;
-        for (Process process = 0; process < m_members.size(); ++process)
+        for (ProcessId process = 0; process < m_members.size(); ++process)
         {
             m_members[process].suspects = m_crashed;
             Act(process, [](auto&, auto&) {});
@@ -93,8 +93,8 @@ class RandomSchedule
 
     struct Letter
     {
-        Process from;
-        Process to;
+        ProcessId from;
+        ProcessId to;
         ConsensusMessage message;
         bool isDecision;
         Nanos sentAt;
@@ -111,7 +111,7 @@ class RandomSchedule
     }
 
     template <typename Input>
-    void Act(Process process, Input input)
+    void Act(ProcessId process, Input input)
     {
         Member& member = m_members[process];
         if (!member.core)
@@ -148,7 +148,7 @@ class RandomSchedule
         }
     }
 
-    bool Crash(Process process)
+    bool Crash(ProcessId process)
     {
         if (m_adversary.crashes == 0 || !m_truth.IsUp(HostId(process)))
         {
@@ -181,7 +181,7 @@ class RandomSchedule
 
     void ChangeMind()
     {
-        const Process process = Draw(m_members.size());
+        const ProcessId process = Draw(m_members.size());
         uint32_t& suspects = m_members[process].suspects;
         const uint32_t chosen = Draw(1U << m_members.size());
         suspects =

@@ -6,8 +6,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from .._extension import core
+
 _SHARE = re.compile(r"(^|[._ ])(share|fraction|probability|accuracy|availability)($|[._ ])")
-_MOST_EXPONENT = 700
 
 
 @dataclass(frozen=True)
@@ -33,15 +34,12 @@ class Range:
 
 def estimate_mean(samples: Sequence[float], possible: Range, confidence: float) -> dict[str, float]:
     """Student's interval, cut to the range. One sample gives none."""
-    # scipy.stats has the same function, and takes several times as long to import.
-    from scipy.special import stdtrit  # type: ignore[import]
-
     n = len(samples)
     mean = math.fsum(samples) / n if n > 0 else math.nan
     low = high = std = math.nan
     if n > 1:
         std = math.sqrt(math.fsum((x - mean) ** 2 for x in samples) / (n - 1))
-        half = float(stdtrit(n - 1, (1 + confidence) / 2)) * std / math.sqrt(n)
+        half = core.find_margin(samples, mean, confidence)
         low, high = max(mean - half, possible.least), min(mean + half, possible.most)
         # What no run has shown may still happen. These are the one-sided bounds for no event.
         if possible.is_count and mean == 0:
@@ -55,23 +53,13 @@ def estimate_mean(samples: Sequence[float], possible: Range, confidence: float) 
 def estimate_recurrence(runs: Sequence[tuple[float, float]], confidence: float) -> dict[str, float]:
     """All the runs' time at risk over all their mistakes, from a pair of the two for each run.
 
-    A mean of the runs' own ratios would leave out those without a mistake. The bounds are those of
-    EstimateRate in C++, at any confidence.
+    A mean of the runs' own ratios would leave out those without a mistake.
     """
-    from scipy.special import gammainccinv, gammaincinv
-
-    n, risk = len(runs), 1 - confidence
-    time, events = math.fsum(run[0] for run in runs), math.fsum(run[1] for run in runs)
-    mean = low = high = math.nan
-    if events == 0 and time > 0 and n > 1:
-        low, high = time / -math.log(risk), math.inf
-    elif events > 0 and time > 0:
-        mean = time / events
-        if n > 1:
-            residuals = [(count - at_risk / mean) / (events / n) for at_risk, count in runs]
-            factor = math.exp(
-                min(estimate_mean(residuals, Range(), confidence)["high"], _MOST_EXPONENT)
-            )
-            low = min(mean / factor, time / float(gammainccinv(events + 1, risk / 2)))
-            high = max(mean * factor, time / float(gammaincinv(events, risk / 2)))
+    n = len(runs)
+    found = core.estimate_recurrence([(time, int(count)) for time, count in runs], confidence)
+    mean, low, high = (math.nan if value is None else value for value in found)
+    if n < 2:
+        low = high = math.nan
+    elif found[1] is not None and found[2] is None:
+        high = math.inf
     return {"mean": mean, "low": low, "high": high, "std": math.nan, "n": n}

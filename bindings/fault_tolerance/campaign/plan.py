@@ -93,7 +93,7 @@ class Plan:
             (name, text.removeprefix(str(self._folder)), _digest_if_file(name, text))
             for name, text in sorted(texts.items(), key=lambda s: "" if "::" in s[0] else s[0])
         ]
-        identity = json.dumps([self._experiment.program.name, self._simulator, settings])
+        identity = json.dumps([self._experiment.program, self._simulator, settings])
         return Point(labels, self._folder / "runs" / digest(identity.encode()), to_arguments(texts))
 
     def _freeze(self, name: str, value: object) -> object:

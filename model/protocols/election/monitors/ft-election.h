@@ -1,0 +1,99 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef FT_ELECTION_H
+#define FT_ELECTION_H
+
+#include "ns3/ft-daemon-election.h"
+#include "ns3/ft-election-agent.h"
+#include "ns3/ft-election-monitor.h"
+#include "ns3/ft-experiment.h"
+
+#include <unordered_map>
+
+namespace ns3::ft
+{
+
+/** The Experiment of election agents, which go by their ids. An ElectionHelper makes it. */
+class Election : public Experiment
+{
+  public:
+    static TypeId GetTypeId();
+
+    /** Call it before the run, so that the timing can suit the loss that it schedules. */
+    void Inject(const FaultSchedule& faults) override;
+    /** Schedules a new value for a node. */
+    void ChangeValue(const ValueChange& change);
+    /** Has every agent drop the ids that the FailureDetector on its node suspects. */
+    void DropSuspects();
+    /** Tells the monitor of a change that it cannot see, such as a radio that has moved. */
+    void Disturb(const std::string& cause);
+    void WriteTo(const std::string& folder) override;
+    /** With the times that were derived. */
+    AttributesInForce GetAttributesInForce() const override;
+    /** Fixes the random streams of the agents and of link loss; gives their number. */
+    int64_t AssignStreams(int64_t stream);
+
+    /** Runs the simulator for a time, then finishes. */
+    ElectionReport Run(const Time& duration);
+    /** Runs past the last fault until all have stayed right, or it is overdue; then finishes. */
+    ElectionReport Run();
+    /** Judges the run so far and publishes the files; for scripts that run the simulator. */
+    ElectionReport Finish();
+
+    Ptr<ElectionAgent> GetAgent(ElectionId id) const;
+    const std::vector<Ptr<ElectionAgent>>& GetAgents() const;
+
+  protected:
+    void DoDispose() override;
+
+  private:
+    friend class ElectionHelper;
+
+    /** A device that takes part, and the position of its node. */
+    using Station = std::pair<uint32_t, Ptr<Port>>;
+
+    void Assemble(const std::vector<ElectionId>& ids,
+                  const std::vector<std::vector<Ptr<NetDevice>>>& devices,
+                  Ptr<Wan> wan);
+    void ChooseTiming();
+    bool Hears(const Station& listener, const Station& speaker) const;
+    void Survey();
+    void OnStanding(HostId host, const Standing& standing);
+    void OnUpset(HostId host, const char* what);
+    void OnTx(const Packet& beacon, const NetDevice& device);
+    void OnPause(HostId host, bool paused);
+    void OnWanChange();
+
+    std::vector<Vertex> m_vertices; //!< empty unless the network was built from a graph
+    std::shared_ptr<const ElectionRule> m_rule;
+    std::vector<Ptr<ElectionAgent>> m_agents;
+    std::shared_ptr<const IdIndex> m_index;
+    std::unordered_map<uint32_t, uint32_t> m_positionOfHost;
+    std::vector<std::vector<Station>> m_channels;
+    std::vector<bool> m_routerUp;
+    std::vector<bool> m_starting;
+    Nanos m_lastPauseEnd{};
+    std::optional<ElectionMonitor> m_monitor;
+    bool m_surveyDue = false;
+    Effort m_sent;
+
+    Time m_givenPeriod;
+    Time m_givenMinInterval;
+    Time m_givenHoldTime;
+    double m_scheduledLoss = 0;
+    std::size_t m_links = 0;
+    Nanos m_period{};
+    Nanos m_holdTime{};
+    Nanos m_safeHoldTime{};
+    Nanos m_hop{}; //!< how long news takes over a slow link, on average
+    Nanos m_quiet{};
+
+    std::string m_algorithm;
+    uint32_t m_maxNodes = 0;
+    double m_expectedLoss = 0;
+    double m_radioRange = 0;
+};
+
+} // namespace ns3::ft
+
+#endif // FT_ELECTION_H
