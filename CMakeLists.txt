@@ -36,7 +36,8 @@ if(COMMAND build_lib)
     HEADER_FILES ${ft_headers}
     LIBRARIES_TO_LINK ${libcore} ${libnetwork} ${libinternet} ${libcsma} ${libpoint-to-point}
                       ${libtraffic-control} ${libwifi} ${libmobility} ${libpropagation}
-                      ${ICU_LIBRARIES} ${LIBXML2_LIBRARIES} ${ZLIB_LIBRARIES} ${ft_mpi}
+                      ${ICU_LIBRARIES} ${LIBXML2_LIBRARIES} ${ZLIB_LIBRARIES} ${CMAKE_DL_LIBS}
+                      ${ft_mpi}
     TEST_SOURCES ${ft_suites})
   set(ft_ns3_version ${NS3_VER})
 else()

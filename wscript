@@ -34,6 +34,7 @@ def build(bld: Any) -> None:
     module = bld.create_ns3_module("fault-tolerance", MODULES)
     module.source = files("model/**/*.cc", "helper/*.cc", "programs/**/*.cc")
     module.use.extend(["FT_XML", "FT_ICU", "FT_ZLIB"])
+    module.env.append_value("LIB", "dl")
     module.env.append_value(
         "DEFINES",
         [

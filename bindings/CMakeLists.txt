@@ -15,7 +15,7 @@ endif()
 
 file(MAKE_DIRECTORY ${CMAKE_BINARY_DIR}/python)
 Python_add_library(ft-python MODULE WITH_SOABI extension/ft-child.cc extension/ft-module.cc
-  extension/ft-programs.cc extension/ft-trace-taps.cc)
+  extension/ft-programs.cc extension/ft-python-protocol.cc extension/ft-trace-taps.cc)
 set_target_properties(ft-python PROPERTIES OUTPUT_NAME _core INSTALL_RPATH $ORIGIN
   INSTALL_RPATH_USE_LINK_PATH ON LIBRARY_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/python/fault_tolerance)
 # Little time is spent in the glue to Python, and it is slow to optimize.

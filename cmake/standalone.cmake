@@ -50,7 +50,7 @@ target_compile_features(fault-tolerance INTERFACE cxx_std_17)
 target_compile_definitions(fault-tolerance PUBLIC NS3_LOG_ENABLE NS3_ASSERT_ENABLE)
 target_compile_options(fault-tolerance PRIVATE -fno-semantic-interposition)
 target_link_libraries(fault-tolerance PUBLIC Boost::headers
-  PRIVATE ICU::uc LibXml2::LibXml2 nlohmann_json::nlohmann_json ZLIB::ZLIB)
+  PRIVATE ICU::uc LibXml2::LibXml2 nlohmann_json::nlohmann_json ZLIB::ZLIB ${CMAKE_DL_LIBS})
 foreach(module core network internet csma point-to-point traffic-control wifi mobility
     propagation)
   if(TARGET ns3::${module})

@@ -2,7 +2,7 @@
 
 // Consensus on top of a failure detector, under faults, with checked verdicts.
 
-#include "ns3/ft-program.h"
+#include "ns3/ft-distributed-program.h"
 
 int
 main(int argc, char* argv[])

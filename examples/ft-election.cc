@@ -2,7 +2,7 @@
 
 // Self-stabilizing leader election on a topology, by packets or under a daemon, with verdicts.
 
-#include "ns3/ft-program.h"
+#include "ns3/ft-distributed-program.h"
 
 int
 main(int argc, char* argv[])

@@ -27,7 +27,8 @@ constexpr std::array DETECTORS{std::pair("hierarchical", &FederationModule::GetT
                                std::pair("chen-sync", &SynchronizedChenDetector::GetTypeId),
                                std::pair("phi", &PhiDetector::GetTypeId),
                                std::pair("cassandra", &CassandraDetector::GetTypeId),
-                               std::pair("swim", &SwimDetector::GetTypeId)};
+                               std::pair("swim", &SwimDetector::GetTypeId),
+                               std::pair("none", &NoDetector::GetTypeId)};
 
 } // namespace
 

@@ -5,6 +5,7 @@
 #include "ns3/boolean.h"
 #include "ns3/ft-election-helper.h"
 #include "ns3/ft-error.h"
+#include "ns3/ft-synthetic-detector.h"
 #include "ns3/ft-table.h"
 #include "ns3/ft-text.h"
 #include "ns3/ft-unused-attributes.h"
@@ -27,73 +28,21 @@ GetDefault(const char* attribute)
     return ShowDefault(FindAttribute(attribute));
 }
 
-using Hosts = std::shared_ptr<std::vector<Host*>>;
-
-/** A perfect detector that costs no packets: it reads the truth at each period of the beacons. */
-class OracleDetector : public FailureDetector
-{
-  public:
-    OracleDetector(Hosts hosts, Nanos period, Ptr<UniformRandomVariable> phases)
-        : m_hosts(std::move(hosts)),
-          m_period(period),
-          m_phases(phases),
-          m_timer(this, [this] { Look(m_period); })
-    {
-    }
-
-    DetectorClass GetClass() const override
-    {
-        return DetectorClass::PERFECT;
-    }
-
-  private:
-    void OnDetectorStart() override
-    {
-        Look(Scale(m_period, m_phases->GetValue()));
-    }
-
-    void Look(Nanos untilNext)
-    {
-        for (const Host* host : *m_hosts)
-        {
-            host->IsUp() ? Trust(host->GetId(), host->GetIncarnation())
-                         : Suspect(host->GetId(), host->GetIncarnation());
-        }
-        m_timer.SetAt(GetHost().Now() + untilNext);
-    }
-
-    Hosts m_hosts; //!< those that the schedule crashes
-    Nanos m_period;
-    Ptr<UniformRandomVariable> m_phases;
-    HostTimer m_timer;
-};
-
+/** Gives each node a perfect detector that costs no packets, and takes half a period to report. */
 void
-InstallOracles(Election& election, const Graph& graph, const FaultSchedule& faults, int64_t stream)
+InstallDetectors(Election& election, int64_t stream)
 {
-    const auto phases = CreateObject<UniformRandomVariable>();
-    phases->SetStream(stream);
-    const auto hosts = std::make_shared<std::vector<Host*>>();
-    const IdIndex index(GetElectionIds(graph));
-    std::vector<FaultHit> hits;
-    const FaultSchedule located = LocateFaults(
-        faults,
-        graph.GetVertices(),
-        [&](uint32_t id) { return index.Get(id); },
-        hits);
-    for (const Fault& fault : located.GetFaults())
-    {
-        if (fault.action == Action::CRASH || fault.action == Action::ROUTER_CRASH)
-        {
-            hosts->push_back(&election.GetAgents()[fault.target]->GetHost());
-        }
-    }
+    const auto roster = std::make_shared<Roster>();
+    roster->AddDomain(std::vector<Ipv4Address>(election.GetAgents().size()));
     for (const auto& agent : election.GetAgents())
     {
         TimeValue period;
         agent->GetAttribute("Period", period);
-        agent->GetNode()->AddApplication(
-            CreateObject<OracleDetector>(hosts, ToNanos(period.Get()), phases));
+        const auto detector = CreateObject<SyntheticDetector>();
+        detector->SetAttribute("DetectionTime", TimeValue(period.Get() / 2));
+        detector->SetRoster(roster);
+        stream += detector->AssignDetectorStreams(stream);
+        agent->GetNode()->AddApplication(detector);
     }
     election.DropSuspects();
 }
@@ -323,7 +272,7 @@ ElectionLayer::RunOnNetwork(const Graph& graph, const Preparation& prepare) cons
     }
     if (m_plan.dropCrashed)
     {
-        InstallOracles(*election, graph, m_plan.faults, streams);
+        InstallDetectors(*election, streams);
     }
     AttributesInForce inForce = election->GetAttributesInForce();
     for (const char* attribute : {"ns3::ft::FederatedNetwork::WanRate",

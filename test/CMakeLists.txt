@@ -26,6 +26,12 @@ if(GTest_FOUND)
   add_dependencies(tests ft-unit-tests)
 endif()
 
+# Users' protocols, which the tests load as users do.
+add_library(ft-test-protocols MODULE EXCLUDE_FROM_ALL protocols/ft-test-protocols.cc
+  ${ft_dir}/doc/source/voting/voting.cc)
+target_link_libraries(ft-test-protocols PRIVATE fault-tolerance)
+add_dependencies(tests ft-test-protocols)
+
 # pytest: the programs, as users run them.
 set(sanitizer_runtime)
 foreach(library libasan.so libstdc++.so)

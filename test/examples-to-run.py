@@ -3,6 +3,7 @@
 
 cpp_examples = [
     ("ft-federation --mttf=60s --mttr=2s --wanLoss=0.2 --duration=10s", "True", "True"),
+    ("ft-run --protocol=ping-pong --topology=ring:3 --hosts=1 --duration=2s", "True", "True"),
     ("ft-tutorial", "True", "True"),
     ("ft-tdma-tutorial", "True", "True"),
     ("ft-consensus --topology=ring:3 --hosts=3 --wanLoss=0.3 --duration=10s", "True", "True"),

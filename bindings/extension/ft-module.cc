@@ -5,6 +5,7 @@
 
 #include "ft-child.h"
 #include "ft-programs.h"
+#include "ft-python-protocol.h"
 
 #include "ns3/ft-electorate.h"
 #include "ns3/ft-error.h"
@@ -94,13 +95,21 @@ BindRuns(py::module_& module)
     module.def("options", &ListOptions);
     module.def("attributes", &ListAttributes);
     module.def("trace_sources", &ListTraceSources);
-    module.def(
-        "start",
-        [](const std::string& program,
-           const std::vector<std::string>& arguments,
-           const std::vector<Tap>& taps,
-           int socket,
-           int log) { return StartChild(socket, log, [&] { Run(program, arguments, taps); }); });
+    module.def("start",
+               [](const std::string& name,
+                  const std::vector<std::string>& arguments,
+                  const std::vector<Tap>& taps,
+                  const py::object& definition,
+                  int socket,
+                  int log) {
+                   const auto makeLayer = [&](Flags& flags) {
+                       return definition.is_none() ? Layer::Create(name, flags)
+                                                   : CreateLayer(name, flags, definition);
+                   };
+                   return StartChild(socket, log, !definition.is_none(), [&] {
+                       Run(makeLayer, arguments, taps);
+                   });
+               });
 }
 
 } // namespace
@@ -119,6 +128,7 @@ PYBIND11_MODULE(_core, module)
         }
     });
     BindGraph(module);
+    BindHost(module);
     BindIntervals(module);
     BindRuns(module);
     module.def("read_text_file",

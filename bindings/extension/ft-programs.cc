@@ -6,11 +6,12 @@
 
 #include "ns3/ft-error.h"
 #include "ns3/ft-experiment.h"
-#include "ns3/ft-layer.h"
 #include "ns3/global-value.h"
 #include "ns3/string.h"
 
 #include <nlohmann/json.hpp>
+
+#include <iostream>
 
 namespace ns3::ft::python
 {
@@ -56,18 +57,20 @@ ListAttributes()
 }
 
 void
-Run(const std::string& name,
+Run(const Layer::Factory& makeLayer,
     const std::vector<std::string>& arguments,
     const std::vector<Tap>& taps)
 {
     Flags flags("python", "");
-    const auto layer = Layer::Create(name, flags);
+    flags.Preview(arguments);
+    const auto layer = makeLayer(flags);
     flags.Parse(arguments);
     const Layer::Preparation connect = [&taps](Experiment& experiment) {
         ConnectTaps(taps,
                     [&experiment](const FaultSchedule& faults) { experiment.Inject(faults); });
     };
     const nlohmann::json report = layer->Run(taps.empty() ? nullptr : connect).report;
+    std::cout.flush();
     Send(report.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
 }
 

@@ -5,6 +5,8 @@
 
 #include "ft-trace-taps.h"
 
+#include "ns3/ft-layer.h"
+
 #include <tuple>
 
 namespace ns3::ft::python
@@ -20,7 +22,7 @@ std::vector<Setting> ListOptions(const std::string& name);
 std::vector<Setting> ListAttributes();
 
 /** In the child: runs a Layer, and sends the text of its report as a JSON string. */
-void Run(const std::string& name,
+void Run(const Layer::Factory& makeLayer,
          const std::vector<std::string>& arguments,
          const std::vector<Tap>& taps);
 

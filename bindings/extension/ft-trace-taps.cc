@@ -143,6 +143,14 @@ GetSignatures()
         {"ns3::ft::ElectionAgent::TxCallback", Encode({"device", "bytes"},
             +[](At, const Packet& beacon, const NetDevice& device) {
                 return Fields{device.GetIfIndex(), beacon.GetSize()}; })},
+        {"ns3::ft::ProcessApplication::EmitCallback", Encode({"name", "subject", "value"},
+            +[](At, HostId, const std::string& name, std::optional<uint64_t> subject,
+                const std::string& value) {
+                return Fields{name, subject ? Json(*subject) : Json(),
+                              value.empty() ? Json() : Json(value)}; })},
+        {"ns3::ft::ProcessApplication::DatagramCallback", Encode({"sender", "receiver", "bytes"},
+            +[](At, HostId sender, HostId receiver, Ptr<const Packet> payload) {
+                return Fields{uint32_t{sender}, uint32_t{receiver}, payload->GetSize()}; })},
         {"ns3::Packet::TracedCallback", Encode({"ns3_node", "device", "bytes"},
             +[](At at, Ptr<const Packet> packet) {
                 return Fields{at.ns3Node, at.device, packet->GetSize()}; })},

@@ -14,22 +14,28 @@ __path__ = extend_path(__path__, __name__)
 
 if TYPE_CHECKING:
     from .campaign import Campaign, sweep
-    from .errors import InputError, SimulationError
+    from .errors import InputError, ProcessError, SimulationError
     from .experiment import Consensus, Election, Experiment, Federation, Run, attributes
     from .faults import Faults
     from .graphs import read_topology
+    from .process import Disk, Process
+    from .protocol import Protocol
     from .results import Result, ResultError
     from .traces import Event, trace_sources
 
 __all__ = [
     "Campaign",
     "Consensus",
+    "Disk",
     "Election",
     "Event",
     "Experiment",
     "Faults",
     "Federation",
     "InputError",
+    "Process",
+    "ProcessError",
+    "Protocol",
     "Result",
     "ResultError",
     "Run",
@@ -45,7 +51,8 @@ if not TYPE_CHECKING:
     def __getattr__(name: str) -> object:
         if name in __all__:
             # Those that need no extension come first.
-            for home in "errors", "results", "faults", "traces", "graphs", "experiment", "campaign":
+            homes = "errors results faults process traces graphs experiment protocol campaign"
+            for home in homes.split():
                 if name in (names := vars(import_module(f".{home}", __name__))):
                     globals()[name] = names[name]
                     return names[name]

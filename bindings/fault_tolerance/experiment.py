@@ -8,7 +8,7 @@ import os
 import shutil
 import tempfile
 import weakref
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from contextlib import ExitStack
 from functools import cache
 from pathlib import Path
@@ -25,6 +25,8 @@ from .values import keep, to_text
 
 if TYPE_CHECKING:
     import pandas as pd  # type: ignore[import]
+
+    from .definition import Definition
 
 _ANSWER = "the callback's faults"
 _NODES = ("node", "leader", "parent")
@@ -64,20 +66,26 @@ class Experiment:
         """Every option, with its default and its meaning."""
         return _tabulate([option for option in core.options(cls.program) if option[0] != "out"])
 
-    @classmethod
-    def canonical(cls, name: str) -> str:
+    def canonical(self, name: str) -> str:
         """The program's name for an option or an attribute."""
+        return self._find_option(name)
+
+    def define(self) -> Definition | None:
+        """The Python code that runs inside the simulation, if there is any."""
+        return None
+
+    def _find_option(self, name: str, others: Iterable[str] = ()) -> str:
         if not isinstance(name, str):
             raise InputError(f"{name!r} is not the name of an option")
         if "::" in name:
             if "=" in to_text(name):
                 raise InputError(f"{name!r} is not the name of an attribute")
             return name if name.startswith("ns3::") else f"ns3::ft::{name}"
-        names = _option_names(cls.program)
+        names = _option_names(self.program)
         if _fold(name) == "out":
             raise InputError("give out to run(), or to the campaign")
         if _fold(name) not in names:
-            raise unknown(f"{cls.program} option", name, names.values())
+            raise unknown(f"{self.program} option", name, [*others, *names.values()])
         return names[_fold(name)]
 
     def set(self, name: str, value: object) -> Self:
@@ -165,7 +173,8 @@ class Experiment:
 
         taps = [(core.Tap(known_sources()[x.source], x.reacts), handle(x)) for x in self.listeners]
         try:
-            text = Child().run(self.program, to_arguments(inputs.texts | {"out": str(out)}), taps)
+            arguments = to_arguments(inputs.texts | {"out": str(out)})
+            text = Child().run(self.program, arguments, taps, self.define())
         except InputError as error:
             message = store.explain(str(error))
             error.args = (name_lines(message, _ANSWER, _ANSWER, row_places(last_answer)),)
@@ -208,7 +217,7 @@ def _fold(name: str) -> str:
 
 @cache
 def _option_names(program: str) -> dict[str, str]:
-    return {_fold(name): name for name, _, _ in core.options(program)}
+    return {"load": "load"} | {_fold(name): name for name, _, _ in core.options(program)}
 
 
 def _remove_own(folder: str, owner: int) -> None:

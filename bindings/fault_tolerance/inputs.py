@@ -12,6 +12,7 @@ from typing import Any
 
 from . import faults
 from ._extension import core
+from .definition import name_protocol
 from .errors import InputError
 from .graphs import NodeNumber, NodeNumbers, is_graph, is_number, to_graphml
 from .values import is_frame, to_csv, to_rows, to_text
@@ -85,7 +86,7 @@ class Inputs:
     def __init__(self, program: str, options: Mapping[str, Any], store: Store) -> None:
         self._options = options
         self._store = store
-        self._election = program == "election"
+        self._election = "election" in (program, options.get("protocol"))
         self._program = program
         self.texts: dict[str, str] = {}
         # What may name the topology's nodes comes last.
@@ -96,6 +97,8 @@ class Inputs:
                 raise InputError(f"{name}: {store.explain(str(error))}") from None
 
     def _convert(self, name: str, value: Any) -> str:
+        if isinstance(value, type) and name == "protocol":
+            return name_protocol(value)
         if name == "domain":
             return to_text(self._number(value))
         if name not in FILE_OPTIONS or isinstance(value, str | bytes | os.PathLike):

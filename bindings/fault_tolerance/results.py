@@ -34,7 +34,7 @@ _EVENT_TYPES = {
     "subject": "object",
     "value": "object",
 }
-_GUARDED = re.compile(r"'[-=+@'\t\r\n]")
+_GUARDED = re.compile(r"\A'(?=[-=+@'\t\r\n])")
 _TREE_NODE = re.compile(rb"  (\d+) \[leader=(\d+), hops=(-?\d+)[^\n]*\n(?:  \1 -> (\d+);)?")
 
 
@@ -133,9 +133,16 @@ class Result:
 
     @cached_property
     def messages(self) -> pd.DataFrame:
-        """A row for each message of the recorded consensus instance; received_ns may be null."""
+        """A row for each recorded message; received_ns is null if it never arrived."""
         key = {"sender": "int64", "receiver": "int64", "kind": "object", "round": "Int64"}
         seen = self.read_table("messages.csv", {"time_ns": "Int64", "event": "object", **key})
+        if "message" in seen:
+            arrivals = seen[seen["event"] == "receive"].set_index("message")["time_ns"]
+            sends = seen[seen["event"] == "send"].set_index("message")
+            sends = sends.assign(
+                sent_ns=sends["time_ns"], received_ns=arrivals.reindex(sends.index)
+            )
+            return sends[[*key, "sent_ns", "received_ns"]].reset_index(drop=True)
         # Like messages arrive in turn, and a receipt takes the latest send that this allows:
         # an earlier one went to a host that was down.
         seen["like"] = seen.groupby(list(key), dropna=False).ngroup()
@@ -273,7 +280,8 @@ def _type_events(events: pd.DataFrame) -> pd.DataFrame:
     events["subject"] = _integers(subjects.tolist()).take(codes, allow_fill=True)
     events["node"] = _narrow(events["node"])
     # An apostrophe keeps a spreadsheet from taking a value for a formula.
-    guarded = [text for text in events["value"].dropna().unique() if _GUARDED.match(text)]
-    if guarded:
-        events["value"] = events["value"].replace({text: text[1:] for text in guarded})
+    for column in "event", "value":
+        if any(map(_GUARDED.match, events[column].dropna().unique())):
+            plain = events[column].astype(object).str.replace(_GUARDED, "", regex=True)
+            events[column] = plain.astype(_EVENT_TYPES[column])
     return events

@@ -16,7 +16,10 @@ if TYPE_CHECKING:
 
 
 class Event(SimpleNamespace):
-    """One firing of a trace source, with the fields that trace_sources lists. vars() gives all."""
+    """One firing of a trace source, with the fields that trace_sources lists. vars() gives all.
+
+    An invariant's or a metric's has name, subject and value, as in events.csv, and emitted.
+    """
 
     time_ns: int
     node: int | None

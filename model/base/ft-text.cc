@@ -128,6 +128,16 @@ ParseShare(std::string_view text)
     return ParseNumber(text, 0, 1);
 }
 
+bool
+ParseSwitch(std::string_view text)
+{
+    if (!IsOneOf(Lower(text), "true 1 false 0"))
+    {
+        Refuse(Quote(text), " is neither true nor false");
+    }
+    return IsOneOf(Lower(text), "true 1");
+}
+
 Nanos
 ParseTime(std::string_view text, Nanos bareUnit)
 {

@@ -26,6 +26,9 @@ uint32_t ParseCount(std::string_view text, uint32_t least = 0, uint32_t most = U
 /** A share from 0 to 1, or a percentage such as "30%". */
 double ParseShare(std::string_view text);
 
+/** "true" or "1", or "false" or "0", in any letter case. */
+bool ParseSwitch(std::string_view text);
+
 /** A time such as "2.5s" or "0:01:30", never negative. A bare number counts in @p bareUnit. */
 Nanos ParseTime(std::string_view text, Nanos bareUnit = std::chrono::seconds(1));
 

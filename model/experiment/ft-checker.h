@@ -16,6 +16,7 @@ struct Event
     std::string name;
     std::optional<uint64_t> subject{};
     std::string value{};
+    bool emitted = false; //!< by a user's Process, and not by the module
 };
 
 /** Watches a run from outside, and judges it. No protocol may learn from one. */

@@ -2,9 +2,9 @@
 
 #include "ft-flags.h"
 
-#include "ns3/boolean.h"
 #include "ns3/double.h"
 #include "ns3/ft-error.h"
+#include "ns3/ft-libraries.h"
 #include "ns3/ft-text.h"
 #include "ns3/ft-time.h"
 #include "ns3/global-value.h"
@@ -92,6 +92,10 @@ Flags::Flags(const std::string& sourceFile, const std::string& usage)
     : m_commandLine(sourceFile)
 {
     m_commandLine.Usage(usage);
+    Add("library",
+        "libraries with protocols or detectors of your own; --load=FILE.so says the same",
+        "",
+        [](const std::string& /*loadedAlready*/) {});
 }
 
 void
@@ -100,7 +104,14 @@ Flags::Add(const std::string& name,
            const std::string& byDefault,
            Handler handler)
 {
-    m_flags.push_back({{name, help, byDefault}, std::move(handler)});
+    if (Has(name))
+    {
+        Refuse("there are two flags --", name, "; give the protocol's own another name");
+    }
+    const auto preferred = m_preferred.find(name);
+    m_flags.push_back({{name, help, preferred != m_preferred.end() ? preferred->second : byDefault},
+                       std::move(handler)});
+    m_flags.back().isSwitch = byDefault == "true" || byDefault == "false";
     m_commandLine.AddValue(name, help, m_flags.back().text);
 }
 
@@ -119,15 +130,7 @@ Flags::Replaces(const std::string& flag)
 void
 Flags::AddSwitch(const std::string& name, const std::string& help, bool& value)
 {
-    Add(name, help, "false", [&value](const std::string& text) {
-        const std::string word = Lower(text);
-        value = word == "true" || word == "1";
-        if (!value && word != "false" && word != "0")
-        {
-            Refuse(Quote(text), " is neither true nor false");
-        }
-    });
-    m_flags.back().isSwitch = true;
+    Add(name, help, "false", [&value](const std::string& text) { value = ParseSwitch(text); });
 }
 
 void
@@ -137,10 +140,9 @@ Flags::AddAttribute(const std::string& name,
                     Translator translate)
 {
     const TypeId::AttributeInformation known = FindAttribute(attribute);
-    Add(name, help, ShowDefault(known), {});
+    Add(Has(name) && name != "load" ? "federation." + name : name, help, ShowDefault(known), {});
     Overrides(attribute);
     Flag& flag = m_flags.back();
-    flag.isSwitch = dynamic_cast<const BooleanValue*>(PeekPointer(known.initialValue)) != nullptr;
     flag.translate = translate ? std::move(translate) : [](const std::string& text) {
         return text.back() == '%' ? Concat(std::setprecision(17), ParseShare(text)) : text;
     };
@@ -176,8 +178,36 @@ Flags::PassToNs3(const std::string& name, const std::string& text, const std::st
     }
     else
     {
-        Refuse("unknown flag; --help lists the flags");
+        Refuse(name == "load" ? "this program takes no share here, only a library"
+                              : "unknown flag; --help lists the flags");
     }
+}
+
+void
+Flags::Prefer(const std::string& name, const std::string& text)
+{
+    m_preferred[name] = text;
+}
+
+void
+Flags::Preview(const std::vector<std::string>& arguments)
+{
+    m_arguments = LoadLibraries(arguments);
+}
+
+std::string
+Flags::Peek(const std::string& name) const
+{
+    std::string text;
+    for (const std::string& argument : m_arguments)
+    {
+        const std::size_t start = std::min(argument.find_first_not_of('-'), argument.size());
+        if (argument.compare(start, name.size() + 1, name + '=') == 0)
+        {
+            text = argument.substr(start + name.size() + 1);
+        }
+    }
+    return text;
 }
 
 void
@@ -189,7 +219,8 @@ Flags::Parse(int argc, char** argv)
 void
 Flags::Parse(const std::vector<std::string>& arguments)
 {
-    for (const std::string& argument : arguments)
+    Preview(arguments);
+    for (const std::string& argument : m_arguments)
     {
         At(argument, [&] {
             const std::size_t start = argument.find_first_not_of('-');
@@ -258,6 +289,14 @@ Flags::Apply(Flag& flag)
             SetDefaultChecked(attribute, value);
         }
     }
+}
+
+bool
+Flags::Has(const std::string& name) const
+{
+    return std::any_of(m_flags.begin(), m_flags.end(), [&](const Flag& flag) {
+        return flag.name == name;
+    });
 }
 
 const Flags::Flag&

@@ -17,6 +17,7 @@ namespace ns3::ft
 /**
  * ns-3's CommandLine with strict values, and errors that name the flag.
  *
+ * --load=FILE.so loads a library with protocols, detectors or algorithms of the user's own.
  * --PrintHelp, --RngRun and --ns3::Type::Attribute= work as in any ns-3 program.
  */
 class Flags
@@ -39,7 +40,10 @@ class Flags
     /** The source file names the program. */
     Flags(const std::string& sourceFile, const std::string& usage);
 
-    /** Adds a flag. The handler gets the given text or else the default, unless that is empty. */
+    /**
+     * Adds a flag. The handler gets the given text or else the default, unless that is empty.
+     * With a default of true or false, the flag needs no value.
+     */
     void Add(const std::string& name,
              const std::string& help,
              const std::string& byDefault,
@@ -50,13 +54,24 @@ class Flags
     void Replaces(const std::string& flag);
     /** Adds a flag that is false unless it is given. */
     void AddSwitch(const std::string& name, const std::string& help, bool& value);
-    /** Adds a short name for an attribute's default. Shares may be written as percentages. */
+    /**
+     * Adds a short name for an attribute's default. Shares may be written as percentages. If a
+     * protocol on top has taken the name, this one becomes --federation.NAME.
+     */
     void AddAttribute(const std::string& name,
                       const std::string& help,
                       const std::string& attribute,
                       Translator translate = {});
     /** Has the last such flag set another attribute too, unless that is given by its own name. */
     void AlsoSets(const std::string& attribute);
+
+    /** Gives another default to a flag that is yet to be added. */
+    void Prefer(const std::string& name, const std::string& text);
+
+    /** Loads the libraries that the arguments name, for a program whose flags depend on them. */
+    void Preview(const std::vector<std::string>& arguments);
+    /** A flag's text in those arguments; empty if it is not among them. */
+    std::string Peek(const std::string& name) const;
 
     /** Runs the handlers in the order in which the flags were added. */
     void Parse(int argc, char** argv);
@@ -85,6 +100,7 @@ class Flags
         bool given = false;
     };
 
+    bool Has(const std::string& name) const;
     const Flag& Find(const std::string& name) const;
     static std::string GetValue(const Flag& flag);
     void Apply(Flag& flag);
@@ -92,6 +108,8 @@ class Flags
 
     CommandLine m_commandLine;
     std::list<Flag> m_flags;
+    Settings m_preferred;
+    std::vector<std::string> m_arguments;            //!< with --load told apart
     std::map<std::string, Choices::Choice> m_others; //!< by the attribute or the global value
 };
 

@@ -42,9 +42,13 @@ Layer::Create(const std::string& name, Flags& flags)
         {
             return factory(flags);
         }
-        names += (names.empty() ? "" : ", ") + known;
+        names += known == "run" ? "" : (names.empty() ? "" : ", ") + known;
     }
-    Refuse("there is no protocol ", Quote(name), "; the protocols are ", names);
+    Refuse("there is no protocol ",
+           Quote(name),
+           "; the protocols are ",
+           names,
+           ", and --load=FILE.so brings your own");
 }
 
 } // namespace ns3::ft

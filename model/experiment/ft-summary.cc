@@ -93,13 +93,20 @@ Summary::GetVerdict() const
     return worst;
 }
 
-const Property&
-Summary::GetProperty(const std::string& name) const
+const Property*
+Summary::FindProperty(const std::string& name) const
 {
     const auto found = std::find_if(properties.begin(),
                                     properties.end(),
                                     [&](const auto& property) { return property.name == name; });
-    if (found == properties.end())
+    return found != properties.end() ? &*found : nullptr;
+}
+
+const Property&
+Summary::GetProperty(const std::string& name) const
+{
+    const Property* found = FindProperty(name);
+    if (found == nullptr)
     {
         Refuse("the report has no property ", Quote(name));
     }
@@ -138,6 +145,10 @@ Summary::ToJson() const
             {"promised", property.promised},
             {"witness", TextOrNull(property.witness)},
             {"broken_assumption", TextOrNull(property.brokenAssumption)}};
+        if (!property.place.empty())
+        {
+            json["properties"][property.name]["place"] = property.place;
+        }
     }
     for (const Fact& fact : facts)
     {
@@ -152,12 +163,16 @@ operator<<(std::ostream& out, const Property& property)
     std::string label = property.name;
     std::replace(label.begin(), label.end(), '_', ' ');
     const bool alarm = property.promised && property.verdict == Verdict::FAILED;
-    out << std::left << std::setw(LABEL_WIDTH) << label << std::right
+    out << std::left << std::setw(LABEL_WIDTH) << label + ' ' << std::right
         << (alarm ? "FAILED" : GetName(property.verdict))
         << (property.promised ? "\n" : " (not promised)\n");
     if (!property.witness.empty())
     {
         out << "  witness: " << property.witness << '\n';
+    }
+    if (!property.place.empty())
+    {
+        out << "  found " << property.place << '\n';
     }
     if (!property.brokenAssumption.empty())
     {

@@ -56,6 +56,8 @@ struct Summary
 
     /** The worst verdict on any promised property. */
     Verdict GetVerdict() const;
+    /** Null if there is none of that name. */
+    const Property* FindProperty(const std::string& name) const;
     /** The property of that name. Throws an InputError if there is none. */
     const Property& GetProperty(const std::string& name) const;
     /** 2 if a promised property failed, else 130 if the run was interrupted, else 0. */

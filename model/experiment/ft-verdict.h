@@ -32,6 +32,7 @@ struct Property
     std::string witness{};          //!< the first case that failed or, failing that, is undecided
     std::string brokenAssumption{}; //!< what the scenario did that the protocol does not bear
     bool promised = true;           //!< if not, a failure is only a measurement
+    std::string place{}; //!< when and where the witness was found, if it does not say so itself
 };
 
 } // namespace ns3::ft

@@ -54,36 +54,49 @@ CheckWanFault(const Fault& fault, const FaultTargets& targets)
     }
 }
 
+FaultEffects
+ListEffects(const FaultTargets& on)
+{
+    return {
+        [&](uint32_t host, bool up) { up ? on.hosts[host]->Recover() : on.hosts[host]->Crash(); },
+        [&](uint32_t vertex, bool up) { on.wan->SetRouterUp(vertex, up); },
+        [&](uint32_t a, uint32_t b, bool up) { on.wan->SetLinkUp(a, b, up); },
+        [&](uint32_t vertex, bool partitioned) { on.wan->SetPartitioned(vertex, partitioned); },
+        on.corrupt,
+        [&](uint32_t host, Nanos length) { on.hosts[host]->Pause(ToTime(length)); },
+        [&](uint32_t host) { on.hosts[host]->BreakDevice(on.detectorDevices[host]); },
+        [&](uint32_t a, uint32_t b, double chance) { on.wan->SetLinkLoss(a, b, chance); }};
+}
+
+} // namespace
+
 void
-Strike(const Fault& fault, const FaultTargets& targets)
+FaultEffects::Strike(const Fault& fault) const
 {
     switch (fault.action)
     {
     case Action::CRASH:
-        return targets.hosts[fault.target]->Crash();
     case Action::RECOVER:
-        return targets.hosts[fault.target]->Recover();
+        return setHostUp(fault.target, fault.action == Action::RECOVER);
     case Action::PAUSE:
-        return targets.hosts[fault.target]->Pause(ToTime(fault.length));
+        return pause(fault.target, fault.length);
     case Action::DEVICE_CRASH:
-        return targets.hosts[fault.target]->BreakDevice(targets.detectorDevices[fault.target]);
+        return breakDevice(fault.target);
     case Action::CORRUPT:
-        return targets.corrupt(HostId(fault.target));
+        return corrupt(HostId(fault.target));
     case Action::ROUTER_CRASH:
     case Action::ROUTER_RECOVER:
-        return targets.wan->SetRouterUp(fault.target, fault.action == Action::ROUTER_RECOVER);
+        return setRouterUp(fault.target, fault.action == Action::ROUTER_RECOVER);
     case Action::LINK_DOWN:
     case Action::LINK_UP:
-        return targets.wan->SetLinkUp(fault.target, fault.peer, fault.action == Action::LINK_UP);
+        return setLinkUp(fault.target, fault.peer, fault.action == Action::LINK_UP);
     case Action::LOSS:
-        return targets.wan->SetLinkLoss(fault.target, fault.peer, fault.chance);
+        return setLoss(fault.target, fault.peer, fault.chance);
     case Action::PARTITION:
     case Action::HEAL:
-        return targets.wan->SetPartitioned(fault.target, fault.action == Action::PARTITION);
+        return setPartitioned(fault.target, fault.action == Action::PARTITION);
     }
 }
-
-} // namespace
 
 void
 InjectFaults(const FaultSchedule& schedule, const FaultTargets& targets)
@@ -107,7 +120,7 @@ InjectFaults(const FaultSchedule& schedule, const FaultTargets& targets)
                                    : targets.wan->GetRouter(fault.target);
         fault.place.clear();
         RunAfter(ToTime(fault.time - now), node->GetId(), [fault, &targets] {
-            Strike(fault, targets);
+            ListEffects(targets).Strike(fault);
         });
     }
 }

@@ -12,7 +12,24 @@
 namespace ns3::ft
 {
 
-/** What faults can strike. */
+/** What can be done to a network, or to a model of one. Hosts and vertices go by position. */
+struct FaultEffects
+{
+    std::function<void(uint32_t host, bool up)> setHostUp;
+    std::function<void(uint32_t vertex, bool up)> setRouterUp;
+    std::function<void(uint32_t a, uint32_t b, bool up)> setLinkUp;
+    std::function<void(uint32_t vertex, bool partitioned)> setPartitioned;
+    std::function<void(HostId host)> corrupt;
+    // A model without time and packets has none of these.
+    std::function<void(uint32_t host, Nanos length)> pause{};
+    std::function<void(uint32_t host)> breakDevice{};
+    std::function<void(uint32_t from, uint32_t to, double chance)> setLoss{};
+
+    /** The one place that gives each action its meaning. */
+    void Strike(const Fault& fault) const;
+};
+
+/** What faults can strike on a simulated network. */
 struct FaultTargets
 {
     std::vector<Ptr<Host>> hosts;

@@ -2,6 +2,7 @@
 
 #include "ft-datagram-environment.h"
 
+#include "ns3/ft-compat.h"
 #include "ns3/ft-error.h"
 
 namespace ns3::ft
@@ -40,14 +41,24 @@ DatagramEnvironment::Open(Process& process,
 }
 
 void
-DatagramEnvironment::SetTap(Tap tap)
+DatagramEnvironment::SetTaps(Tap sent, Tap received)
 {
-    m_tap = std::move(tap);
+    m_onSent = std::move(sent);
+    m_onReceived = std::move(received);
 }
 
 void
 DatagramEnvironment::Send(HostId to, std::string_view message)
 {
+    CheckHost(to);
+    if (message.size() > MAX_DATAGRAM_BYTES)
+    {
+        Refuse("a message of ",
+               message.size(),
+               " bytes is past the ",
+               MAX_DATAGRAM_BYTES,
+               " that a datagram holds");
+    }
     // A script may send while the host is paused.
     GetOwner().Deliver([this, datagram = Datagram{ToPacket(message), to}] { Admit(datagram); });
 }
@@ -85,15 +96,26 @@ DatagramEnvironment::PassLagging()
 void
 DatagramEnvironment::Pass(const Datagram& datagram)
 {
+    if (const Tap& tap = datagram.arrives ? m_onReceived : m_onSent)
+    {
+        tap(datagram.peer, datagram.payload);
+    }
     if (datagram.arrives)
     {
         return Receive(datagram.peer, *datagram.payload);
     }
-    if (m_tap)
+    if (datagram.peer != GetId())
     {
-        m_tap(datagram.peer, datagram.payload);
+        return m_socket.Send(datagram.payload, m_roster->GetAddress(datagram.peer));
     }
-    m_socket.Send(datagram.payload, m_roster->GetAddress(datagram.peer));
+    RunAfter(
+        Time(),
+        [this, back = Datagram{datagram.payload, datagram.peer, true}, sender = GetIncarnation()] {
+            if (sender == GetIncarnation())
+            {
+                GetOwner().Deliver([this, back] { Admit(back); });
+            }
+        });
 }
 
 } // namespace ns3::ft

@@ -15,7 +15,7 @@ namespace ns3::ft
 class DatagramEnvironment : public HostEnvironment
 {
   public:
-    /** Sees each datagram as it goes to UDP. */
+    /** Sees each datagram as it goes to UDP, or as it reaches the process. */
     using Tap = std::function<void(HostId peer, const Ptr<Packet>& payload)>;
 
     explicit DatagramEnvironment(HostApplication* owner);
@@ -30,7 +30,7 @@ class DatagramEnvironment : public HostEnvironment
               HostRange group,
               uint16_t port,
               Nanos lag = {});
-    void SetTap(Tap tap);
+    void SetTaps(Tap sent, Tap received = {});
     void Send(HostId to, std::string_view message) override;
     void Release() override;
 
@@ -51,7 +51,8 @@ class DatagramEnvironment : public HostEnvironment
     Nanos m_lag{};
     HostTimer m_lagTimer;
     std::list<std::pair<Nanos, Datagram>> m_lagging;
-    Tap m_tap;
+    Tap m_onSent;
+    Tap m_onReceived;
 };
 
 } // namespace ns3::ft

@@ -8,6 +8,7 @@ namespace ns3::ft
 {
 
 NS_OBJECT_ENSURE_REGISTERED(FailureDetector);
+NS_OBJECT_ENSURE_REGISTERED(NoDetector);
 
 TypeId
 FailureDetector::GetTypeId()
@@ -140,6 +141,16 @@ FailureDetector::Follow(const Change& change)
         ActOnNews([&] { Suspect(change.entry.host, change.entry.status.incarnation - 1); });
     }
     Trust(host, status.incarnation);
+}
+
+TypeId
+NoDetector::GetTypeId()
+{
+    static TypeId tid = TypeId("ns3::ft::NoDetector")
+                            .SetParent<FailureDetector>()
+                            .SetGroupName("FaultTolerance")
+                            .AddConstructor<NoDetector>();
+    return tid;
 }
 
 } // namespace ns3::ft

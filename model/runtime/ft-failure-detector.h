@@ -105,6 +105,23 @@ class FailureDetector : public HostApplication
     TracedCallback<HostId, HostId, Incarnation> m_trustTrace;
 };
 
+/** What --detector=none installs: it sends nothing, suspects nobody, and is not judged. */
+class NoDetector : public FailureDetector
+{
+  public:
+    static TypeId GetTypeId();
+
+    DetectorClass GetClass() const override
+    {
+        return DetectorClass::UNRELIABLE;
+    }
+
+  private:
+    void OnDetectorStart() override
+    {
+    }
+};
+
 } // namespace ns3::ft
 
 #endif // FT_FAILURE_DETECTOR_H

@@ -3,6 +3,8 @@
 #include "ft-host-environment.h"
 
 #include "ns3/ft-compat.h"
+#include "ns3/ft-disk.h"
+#include "ns3/ft-error.h"
 
 namespace ns3::ft
 {
@@ -75,6 +77,27 @@ HostEnvironment::GetHosts() const
     return m_hosts;
 }
 
+void
+HostEnvironment::CheckHost(HostId host) const
+{
+    if (!m_hosts.Contains(host))
+    {
+        Refuse("there is no host ",
+               host,
+               "; the hosts are ",
+               m_hosts.first,
+               " to ",
+               m_hosts.end() - 1);
+    }
+}
+
+DomainId
+HostEnvironment::GetDomain(HostId host) const
+{
+    CheckHost(host);
+    return m_detector->GetRoster().GetDomain(host);
+}
+
 bool
 HostEnvironment::IsUp() const
 {
@@ -122,6 +145,45 @@ double
 HostEnvironment::DrawUniform()
 {
     return m_random->GetValue(0, 1);
+}
+
+const DiskContents&
+HostEnvironment::ReadDisk() const
+{
+    return Disk::Of(GetOwner().GetHost()).GetContents();
+}
+
+void
+HostEnvironment::Write(const std::string& key, std::optional<std::string> value)
+{
+    if (IsUp())
+    {
+        Disk::Of(GetOwner().GetHost()).Write(key, std::move(value));
+    }
+}
+
+void
+HostEnvironment::Sync()
+{
+    if (IsUp())
+    {
+        Disk::Of(GetOwner().GetHost()).Sync([this] {
+            GetOwner().Deliver([this] { m_process->TakeSync(); });
+        });
+    }
+}
+
+void
+HostEnvironment::Emit(const std::string& /*name*/,
+                      std::optional<uint64_t> /*subject*/,
+                      const std::string& /*value*/)
+{
+}
+
+bool
+HostEnvironment::IsSuspected(HostId host) const
+{
+    return m_detector != nullptr && m_detector->IsSuspected(host);
 }
 
 std::vector<Entry>

@@ -13,7 +13,7 @@ namespace ns3::ft
 {
 
 /**
- * Runs a Process on a simulated host: its clock, timers, random numbers and failure detector.
+ * Runs a Process on a simulated host: its clock, timers, random numbers, disk and failure detector.
  *
  * It is a member of an application, and a subclass says how messages travel. A pause holds back
  * every input, and a crash ends them.
@@ -33,11 +33,20 @@ class HostEnvironment : public Environment, public Volatile
     HostId GetId() const override;
     Incarnation GetIncarnation() const override;
     HostRange GetHosts() const override;
+    DomainId GetDomain(HostId host) const override;
     bool IsUp() const override;
     Nanos Now() const override;
     void SetTimer(std::string_view name, Nanos reading) override;
     Nanos GetTimer(std::string_view name) const override;
     double DrawUniform() override;
+    const DiskContents& ReadDisk() const override;
+    void Write(const std::string& key, std::optional<std::string> value) override;
+    void Sync() override;
+    /** Drops the event. An application that has events passes them on. */
+    void Emit(const std::string& name,
+              std::optional<uint64_t> subject,
+              const std::string& value) override;
+    bool IsSuspected(HostId host) const override;
     std::vector<Entry> ListSuspects() const override;
     bool IsDetectorPerfect() const override;
     void Watch(HostId host, Incarnation incarnation) override;
@@ -46,6 +55,8 @@ class HostEnvironment : public Environment, public Volatile
     void Receive(HostId from, const Packet& packet, uint32_t skipped = 0);
 
   protected:
+    /** Throws an InputError unless the host runs the protocol. */
+    void CheckHost(HostId host) const;
     static Ptr<Packet> ToPacket(std::string_view bytes);
 
   private:

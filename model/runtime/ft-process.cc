@@ -32,6 +32,14 @@ Process::TakeTimer(const std::string& name)
 }
 
 void
+Process::TakeSync()
+{
+    const std::function<void()> then = std::move(m_afterSyncs.front());
+    m_afterSyncs.pop_front();
+    then ? then() : OnSynced();
+}
+
+void
 Process::TakeOpinion(const Entry& opinion, bool isChange)
 {
     if (isChange)
@@ -54,6 +62,30 @@ HostId
 Process::GetId() const
 {
     return GetEnvironment().GetId();
+}
+
+Incarnation
+Process::GetIncarnation() const
+{
+    return GetEnvironment().GetIncarnation();
+}
+
+HostRange
+Process::GetHosts() const
+{
+    return GetEnvironment().GetHosts();
+}
+
+DomainId
+Process::GetDomain(HostId host) const
+{
+    return GetEnvironment().GetDomain(host);
+}
+
+bool
+Process::IsSuspected(HostId host) const
+{
+    return GetEnvironment().IsSuspected(host);
 }
 
 Nanos
@@ -91,6 +123,61 @@ double
 Process::DrawUniform(double least, double most)
 {
     return least + GetEnvironment().DrawUniform() * (most - least);
+}
+
+uint32_t
+Process::DrawSeed()
+{
+    return static_cast<uint32_t>(DrawUniform(0, UINT32_MAX));
+}
+
+void
+Process::CancelTimer(std::string_view name)
+{
+    GetEnvironment().SetTimer(name, NEVER);
+}
+
+void
+Process::SendToAll(std::string_view message)
+{
+    for (const HostId host : GetHosts())
+    {
+        if (host != GetId())
+        {
+            Send(host, message);
+        }
+    }
+}
+
+std::optional<std::string>
+Process::Read(const std::string& key) const
+{
+    const DiskContents& disk = GetEnvironment().ReadDisk();
+    const auto found = disk.find(key);
+    return found != disk.end() ? std::optional(found->second) : std::nullopt;
+}
+
+void
+Process::Write(const std::string& key, std::optional<std::string> value)
+{
+    GetEnvironment().Write(key, std::move(value));
+}
+
+void
+Process::Sync(std::function<void()> then)
+{
+    GetEnvironment().Sync();
+    m_afterSyncs.push_back(std::move(then));
+}
+
+void
+Process::Emit(const std::string& name, std::optional<uint64_t> subject, const std::string& value)
+{
+    if (name.empty())
+    {
+        Refuse("an event needs a name");
+    }
+    GetEnvironment().Emit(name, subject, value);
 }
 
 } // namespace ns3::ft

@@ -141,8 +141,7 @@ ReliableProcess::GetTraffic() const
 bool
 ReliableProcess::Concerns(HostId subject) const
 {
-    return GetEnvironment().IsUp() && GetEnvironment().GetHosts().Contains(subject) &&
-           subject != GetId();
+    return GetEnvironment().IsUp() && GetHosts().Contains(subject) && subject != GetId();
 }
 
 void

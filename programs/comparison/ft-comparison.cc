@@ -283,6 +283,10 @@ Comparison::ParseEntrant(const std::string& text)
     Entrant entrant{text.substr(0, at)};
     FederationHelper trial;
     trial.SetDetectorType(entrant.name);
+    if (FindDetector(entrant.name) == NoDetector::GetTypeId())
+    {
+        Refuse(Quote(text), " detects nothing, so there is nothing to compare");
+    }
     if (at != std::string::npos)
     {
         entrant.attribute = text.substr(at + 1, equals - at - 1);

@@ -12,7 +12,7 @@ namespace ns3::ft
 class Comparison
 {
   public:
-    /** Adds a FederationLayer's flags and its own. The flags must live until Run. */
+    /** Adds a Scenario's flags and its own. The flags must live until Run. */
     explicit Comparison(Flags& flags);
 
     /** Runs the study that the parsed flags describe, and writes its files if asked. */
@@ -34,7 +34,7 @@ class Comparison
     Settings Settle(TrialRunner& runner) const;
 
     Flags& m_flags;
-    FederationLayer m_scenario;
+    Scenario m_scenario;
     std::vector<Entrant> m_entrants;
     uint32_t m_seeds = 0;
     std::optional<uint32_t> m_crashes;

@@ -44,9 +44,7 @@ Contender::MakeRival() const
     return DynamicCast<RivalDetector>(factory.Create());
 }
 
-TrialRunner::TrialRunner(const FederationLayer& scenario,
-                         uint32_t crashes,
-                         ComparisonResult& result)
+TrialRunner::TrialRunner(const Scenario& scenario, uint32_t crashes, ComparisonResult& result)
     : m_scenario(scenario),
       m_crashes(crashes),
       m_result(result),
@@ -63,7 +61,7 @@ Ptr<Federation>
 TrialRunner::Build(const Contender& contender, uint32_t seed)
 {
     RngSeedManager::SetRun(m_result.run + seed);
-    FederationLayer scenario = m_scenario;
+    Scenario scenario = m_scenario;
     scenario.GetHelper().SetDetectorType(contender.type);
     for (const auto& [name, value] : contender.attributes)
     {

@@ -4,8 +4,8 @@
 #define FT_TRIAL_RUNNER_H
 
 #include "ns3/ft-comparison-result.h"
-#include "ns3/ft-federation-layer.h"
 #include "ns3/ft-run-recording.h"
+#include "ns3/ft-scenario.h"
 
 namespace ns3::ft
 {
@@ -30,7 +30,7 @@ class TrialRunner
 {
   public:
     /** Seeds count from the present RngRun. Each run has @p crashes more than the scenario's. */
-    TrialRunner(const FederationLayer& scenario, uint32_t crashes, ComparisonResult& result);
+    TrialRunner(const Scenario& scenario, uint32_t crashes, ComparisonResult& result);
     /** Puts the RngRun back. */
     ~TrialRunner();
     TrialRunner(const TrialRunner&) = delete;
@@ -57,7 +57,7 @@ class TrialRunner
     Simulation Simulate(const Contender& contender, uint32_t seed, bool heartbeats);
     void KeepFailures(const Report& report);
 
-    const FederationLayer& m_scenario;
+    const Scenario& m_scenario;
     uint32_t m_crashes;
     ComparisonResult& m_result;
     Ptr<UniformRandomVariable> m_random;

@@ -11,6 +11,7 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 BIN = Path(os.environ.get("FT_BIN", ROOT / "build" / "bin"))
+LIBRARY = BIN.parent / "lib" / "libft-test-protocols.so"
 
 
 @dataclass

@@ -5,6 +5,7 @@ import os
 import random
 import signal
 import subprocess
+import sys
 import time
 from pathlib import Path
 
@@ -119,6 +120,16 @@ def test_consensus(tmp_path, algorithm):
     flags = ["--faults=faults.csv", "--hosts=3", "--instances=5", "--wanLoss=0.1", "--duration=30s"]
     summary = compare(tmp_path, 2, "ft-consensus", f"--algorithm={algorithm}", *flags)
     assert summary["metrics"]["consensus"]["instances_decided"] == 5
+
+
+@needs_mpi
+def test_protocols_of_ones_own(tmp_path):
+    flags = ["--hosts=2", "--mttf=5s", "--mttr=200ms", "--wanLoss=0.1", "--wanJitter=1ms"]
+    node = f"--node={sys.executable} -S {Path(__file__).parents[1]}/protocols/counter.py"
+    summary = compare(tmp_path, 2, "ft-run", node, "--detector=swim", "--duration=2s", *flags)
+    assert summary["metrics"]["disk"]["syncs"] > 100 and summary["crashes"]
+    summary = compare(tmp_path, 2, "ft-run", "--protocol=ping-pong", "--duration=200ms", *flags)
+    assert summary["metrics"]["messages"]["received"] > 1000
 
 
 @needs_mpi

@@ -5,7 +5,7 @@ import json
 import re
 
 import pytest
-from conftest import ROOT
+from conftest import LIBRARY, ROOT
 
 FILES = {
     "faults.csv": "time,action,target,peer,value\n1,crash,0\n1.7,crash,1\n1.9,crash,2\n"
@@ -49,6 +49,7 @@ EITHER_MODEL = (
     "ElectionAgent::StartCorrupt=true"
 )
 TABLE1 = "ft-table1 --delays=5 --trials=2"
+RUN = f"ft-run {SMALL} --load={LIBRARY} --protocol=counter --duration=1s --pcap"
 CONSTANT = "ns3::ConstantRandomVariable[Constant=0.003]"
 
 # A run, and settings each of which must change what comes of it. Type::Name is in ns3::ft.
@@ -121,6 +122,8 @@ TAKES_EFFECT = {
     "FederatedNetwork::WanDelay=9ms FederatedNetwork::LeastWanDelay=9ms",
     DAEMON: f"{EITHER_MODEL} daemon=synchronous maxMoves=3 duration=3ns",
     **{f"{run} --values=values.csv": "ElectionAgent::Value=9" for run in (ELECTION, DAEMON)},
+    RUN: "protocol=stream detector=none diskWrite=1ms diskSync=5ms messagesFrom=500ms "
+    "ProcessApplication::Port=9",
     TABLE1: "delays=2 trials=3 ChandraTouegConsensus::Waits=false",
 }
 
@@ -144,6 +147,9 @@ TWINS = {
     "maxNodes": "Election::MaxNodes",
     "period": "ElectionAgent::Period",
     "hold": "ElectionAgent::HoldTime",
+    "diskWrite": "Disk::WriteTime",
+    "diskSync": "Disk::SyncTime",
+    "messagesFrom": "ProcessApplication::RecordFrom",
     "crashesBorne": "QuorumConsensus::CrashesBorne",
 }
 for _run, _settings in {
@@ -183,6 +189,7 @@ IS_REFUSED = {
     f"{COMPARE} --equalBytes": "RivalDetector::Period=2s",
     f"{COMPARE} --noConsensus": "ConsensusApplication::Lag=1ms",
     REPLAY: "SwimDetector::HealthLimit=1",
+    f"{RUN} --detector=none": "heartbeat=1s replicas=1 Federation::Horizon=1s",
     ELECTION: "maxMoves=9 Election::RadioRange=40 Wan::Loss=0.1 Wan::Jitter=1ms "
     "FederatedNetwork::LanRate=1Mbps DomainDetector::Period=1s ns3::PointToPointChannel::Delay=1s "
     f"Churn::TimeToFailure={CONSTANT}",
@@ -269,8 +276,9 @@ def test_the_tables_leave_out_no_flag_and_no_attribute(run):
     tried.add("Election::RadioRange")
     for program in {command.split()[0] for command in TAKES_EFFECT}:
         usage = run(program, "--help", out=None).stdout.partition("General Arguments")[0]
-        # Every run above has --out, and test_mpi.py has --mpi.
-        assert set(re.findall(r"^ +--(\w+):", usage, re.M)) - tried <= {"out", "mpi"}, program
+        # Every run above has --out. test_mpi.py and test_protocols.py have the others.
+        elsewhere = {"out", "mpi", "library", "node", "nodeTimeout", "nodeStderr"}
+        assert set(re.findall(r"^ +--(\w+):", usage, re.M)) - tried <= elsewhere, program
     declared = set()
     for path in [*(ROOT / "model").rglob("*.cc"), *(ROOT / "helper").glob("*.cc")]:
         for part in path.read_text().split('TypeId("ns3::ft::')[1:]:

@@ -62,8 +62,8 @@ struct Pair
         while (auto outgoing = end.core->Poll(now))
         {
             ++end.datagrams;
-            const Ptr<Packet> packet = LinkHeader::Pack(outgoing->datagram);
-            EXPECT_LE(packet->GetSize(), 1472U);
+            const std::string packet = EncodeLinkDatagram(outgoing->datagram);
+            EXPECT_LE(packet.size(), 1472U);
             for (uint32_t copies = unruly ? 1 + random() % 2 : 1; copies > 0; --copies)
             {
                 if (random() % 100 >= lossPercent)
@@ -83,7 +83,7 @@ struct Pair
             for (; !flying.empty() && flying.begin()->first <= now; flying.erase(flying.begin()))
             {
                 const auto& [rank, packet] = flying.begin()->second;
-                ends[rank].core->Receive(LinkHeader::Unpack(*packet).value(), now, ends[rank]);
+                ends[rank].core->Receive(DecodeLinkDatagram(packet).value(), now, ends[rank]);
             }
             Nanos next = stop;
             for (End& end : ends)
@@ -96,7 +96,7 @@ struct Pair
     }
 
     std::array<End, 2> ends;
-    std::multimap<Nanos, std::pair<uint32_t, Ptr<Packet>>> flying;
+    std::multimap<Nanos, std::pair<uint32_t, std::string>> flying;
     std::mt19937 random{1};
     uint32_t lossPercent = 0;
     bool unruly = false;

@@ -12,6 +12,7 @@ from typing import NoReturn
 from ..commands import run_command
 from ..errors import InputError
 from ..experiment import Consensus, Election, Experiment, Federation
+from ..protocol import Protocol
 from .runner import sweep
 from .tables import Campaign, Outcome
 
@@ -22,6 +23,7 @@ _PROGRAMS: dict[str, tuple[type[Experiment], list[str]]] = {
     ),
     "consensus": (Consensus, ["*_decision.mean_ns", "consensus.messages"]),
     "election": (Election, ["last_episode.to_tree.*"]),
+    "run": (Protocol, ["protocol.*.mean", "protocol.*.count", "messages.sent"]),
 }
 _PROBLEMS_SHOWN = 10
 
@@ -78,7 +80,9 @@ def _sweep(arguments: Sequence[str] | None) -> tuple[Campaign, list[str]]:
         name, _, value = flag.lstrip("-").partition("=")
         if not flag.startswith("-"):
             raise InputError(f"{flag}: not a flag; write --name=value")
-        experiment.set(name, value)
+        # Unlike any other flag, these add up.
+        before = experiment.options.get(name) if name in ("load", "library") else None
+        experiment.set(name, [before, value] if before else value)
     vary: dict[str, list[str]] = {}
     for name, *values in given.vary:
         if not values or name in vary:

@@ -15,11 +15,13 @@ from pathlib import Path
 from typing import Any
 
 from .._extension import core
+from ..definition import Definition
 from ..errors import InputError
 from ..experiment import Experiment
 from ..graphs import is_graph
 from ..inputs import FILE_OPTIONS, Inputs, Store, digest, to_arguments
 from ..values import is_frame, keep, to_text
+from .fingerprint import describe_code, describe_command, describe_file
 
 MAX_RUNS = 1_000_000
 
@@ -38,6 +40,7 @@ class Point:
     arguments: list[str]
     error: str = ""
     """Why it cannot be run."""
+    definition: Definition | None = None
 
 
 def list_seeds(seeds: int | Iterable[int]) -> list[int]:
@@ -62,6 +65,7 @@ class Plan:
         self._folder = folder
         self._combinations = _combine(vary, seeds)
         self._copies: dict[str, str] = {}
+        self._digests: dict[tuple[str, str], list[str]] = {}
         self.store = Store(folder / "inputs")
         self.parameters = list(
             dict.fromkeys(name for choices in self._combinations for name, _, _ in choices)
@@ -82,21 +86,47 @@ class Plan:
 
     def _make_point(self, choices: tuple[_Choice, ...]) -> Point:
         labels = {name: label for name, label, _ in choices}
-        options = self._experiment.replace(**{name: value for name, _, value in choices}).options
+        experiment = self._experiment.replace(**{name: value for name, _, value in choices})
         try:
-            options = {name: self._freeze(name, value) for name, value in options.items()}
+            options = {k: self._freeze(k, value) for k, value in experiment.options.items()}
             texts = Inputs(self._experiment.program, options, self.store).texts
         except InputError as error:
             return Point(labels, self._folder, [], str(error))
         # The order of flags does not matter. That of attributes may.
         settings = [
-            (name, text.removeprefix(str(self._folder)), _digest_if_file(name, text))
+            (name, text.replace(str(self._folder), ""), self._digest_files(name, text))
             for name, text in sorted(texts.items(), key=lambda s: "" if "::" in s[0] else s[0])
         ]
-        identity = json.dumps([self._experiment.program, self._simulator, settings])
-        return Point(labels, self._folder / "runs" / digest(identity.encode()), to_arguments(texts))
+        definition = experiment.define()
+        code = describe_code(definition.process, definition.checks) if definition else ""
+        identity = json.dumps([experiment.program, self._simulator, settings, code])
+        folder = self._folder / "runs" / digest(identity.encode())
+        return Point(labels, folder, to_arguments(texts), definition=definition)
+
+    def _digest_files(self, name: str, text: str) -> list[str]:
+        """Of those that an outside program's command, an attribute or a protocol's flag names."""
+        if name in FILE_OPTIONS:
+            return []
+        if (name, text) not in self._digests:
+            self._digests[name, text] = (
+                describe_command(text) if name == "node" else describe_file(text)
+            )
+        return self._digests[name, text]
+
+    def _freeze_library(self, path: str) -> str:
+        """An item of load may also be a share of cross traffic."""
+        if path not in self._copies and os.path.isfile(path):
+            try:
+                contents = Path(path).read_bytes()
+            except OSError as error:
+                raise InputError(f"{path}: {error.strerror}") from None
+            self._copies[path] = self.store.put(os.path.basename(path), contents, path)
+        return self._copies.get(path, path)
 
     def _freeze(self, name: str, value: object) -> object:
+        if name in ("load", "library"):
+            text = to_text(value)
+            return [*map(self._freeze_library, [text] if os.path.isfile(text) else text.split(","))]
         if name not in FILE_OPTIONS or not isinstance(value, str | bytes | os.PathLike):
             return value
         path = to_text(value)
@@ -107,13 +137,6 @@ class Plan:
                 raise InputError(f"{name}: {error}") from None
             self._copies[path] = self.store.put(os.path.basename(path), contents, path)
         return self._copies.get(path, path)
-
-
-def _digest_if_file(name: str, text: str) -> str:
-    """An attribute may name a file too."""
-    if "::" not in name or not os.path.isfile(text):
-        return ""
-    return digest(core.read_text_file(os.fsencode(text)))
 
 
 def _combine(vary: Grid, seeds: int) -> list[tuple[_Choice, ...]]:
@@ -162,6 +185,8 @@ def _label(value: object, position: int) -> object:
         return value
     if value is None:
         return "default"
+    if isinstance(value, type):
+        return value.__name__
     if not _is_input(value):
         try:
             text = to_text(value)

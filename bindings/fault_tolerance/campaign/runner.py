@@ -44,7 +44,9 @@ def sweep(
     """
     jobs = len(os.sched_getaffinity(0)) if jobs is None else jobs
     if not isinstance(experiment, Experiment):
-        raise InputError(f"{experiment!r} is not a Federation, a Consensus or an Election")
+        raise InputError(
+            f"{experiment!r} is not a Federation, a Consensus, an Election or a Protocol"
+        )
     if not isinstance(jobs, int) or jobs < 1:
         raise InputError(f"jobs: {jobs!r} is not 1 or more")
     if not 0 < confidence < 1:
@@ -131,26 +133,32 @@ class _Runner:
         if result and _is_whole(result):
             return self._judge(result, reused=True)
         try:
-            self._simulate([*point.arguments, f"--RngRun={seed}", f"--out={folder}"])
+            self._simulate(point, [f"--RngRun={seed}", f"--out={folder}"])
         except (InputError, SimulationError) as error:
             return Outcome("error", self._plan.store.explain(str(error)))
         return self._judge(Result(folder), reused=False)
 
-    def _simulate(self, arguments: list[str]) -> None:
+    def _simulate(self, point: Point, arguments: list[str]) -> None:
         child = Child()
         with self._lock:
             self._children.add(child)
             if self._stopped:
                 child.cancel()
         try:
-            child.run(self._program, arguments, time_limit=self._time_limit)
+            flags = [*point.arguments, *arguments]
+            child.run(self._program, flags, (), point.definition, self._time_limit)
         finally:
             with self._lock:
                 self._children.remove(child)
 
     def _judge(self, result: Result, *, reused: bool) -> Outcome:
         found = result.summary["properties"]
-        properties = {name: str(about["verdict"]) for name, about in found.items()}
+        # A user's invariant may have the name of another column.
+        taken = {*COLUMNS, *self._plan.parameters}
+        properties = {
+            f"{name} (property)" if name in taken else name: str(about["verdict"])
+            for name, about in found.items()
+        }
         problems = [
             f"{name}{'' if about['promised'] else ' (not promised)'}: {about['witness']}"
             for name, about in found.items()
@@ -161,8 +169,8 @@ class _Runner:
             try:
                 with self._measuring:
                     own = {str(k): _to_number(v) for k, v in self._measure(result).items()}
-                if taken := own.keys() & {*COLUMNS, *self._plan.parameters, *properties}:
-                    raise ValueError(f"{min(taken)} is a column already")
+                if clashes := own.keys() & {*taken, *properties}:
+                    raise ValueError(f"{min(clashes)} is a column already")
                 metrics |= own
             except Exception as error:
                 verdict, metrics = "error", {}

@@ -9,7 +9,17 @@ import matplotlib.style  # type: ignore[import]
 from matplotlib.figure import Figure  # type: ignore[import]
 
 from ..results import Result, ResultError
-from . import comparison, consensus, convergence, detection, page, timeline, topology, tree
+from . import (
+    comparison,
+    consensus,
+    convergence,
+    detection,
+    page,
+    protocol,
+    timeline,
+    topology,
+    tree,
+)
 from .publishing import publishing
 from .section import Section
 from .style import RED, STYLE
@@ -63,7 +73,9 @@ def _draw(result: Result) -> Iterator[Section]:
     # A comparison says what it read, but keeps no network to draw.
     if "topology" in result.summary and not result.has("compare.csv"):
         yield topology.draw(result)
-    if "detector" in result.summary:
+    if "protocol" in result.summary:
+        yield from protocol.draw(result)
+    if "local" in result.summary["metrics"] and "detector" in result.summary:
         yield timeline.draw(result)
         yield detection.draw(result)
     if "consensus" in result.summary["metrics"]:

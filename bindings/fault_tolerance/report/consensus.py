@@ -8,11 +8,10 @@ import numpy as np
 import pandas as pd  # type: ignore[import]
 
 from ..results import Result
-from . import style
+from . import lanes, style
 from .detection import tabulate_times
 from .section import Section, choose_unit, count_of, show_instant
 
-MOST_LANES = 10
 MOST_ARROWS = 1_000
 MOST_ROUNDS = 12
 
@@ -86,23 +85,13 @@ def _find_steps(result: Result, instance: int, messages: pd.DataFrame) -> pd.Dat
     return steps
 
 
-def _choose_lanes(hosts: Any, working: pd.DataFrame) -> pd.Index:
-    if len(hosts) <= MOST_LANES:
-        return pd.Index(hosts)
-    load = pd.concat([working["sender"], working["receiver"]]).value_counts().sort_index()
-    busiest = load[load > 2 * load.median()].astype(int).nlargest(MOST_LANES // 2).index
-    others = np.setdiff1d(hosts, busiest)
-    spread = np.linspace(0, len(others) - 1, MOST_LANES - len(busiest)).astype(int)
-    return pd.Index(np.union1d(busiest, others[spread]).astype(np.int64))
-
-
 class _Diagram:
     """A lane for each of some hosts, with times in one unit from the first proposal."""
 
     def __init__(self, result: Result, steps: pd.DataFrame, messages: pd.DataFrame) -> None:
         working = messages[messages["kind"] != "decision"]
         self.hosts = np.union1d(steps["node"], messages["receiver"]).astype(np.int64)
-        self.lanes = _choose_lanes(self.hosts, working)
+        self.lanes = lanes.choose(self.hosts, working)
         self.start = steps["time_ns"].min()
         # Relayed decisions go on arriving long after all have decided.
         settled = max([steps["time_ns"].max(), *working["sent_ns"]])
@@ -165,8 +154,8 @@ class _Diagram:
             self.messages[["sender", "receiver"]].isin(list(self.lanes)).all(axis=1)
         ]
         for axes, window in zip(panels, windows, strict=True):
-            self._draw_lanes(axes, *window)
-            self._draw_arrows(axes, shown.head(MOST_ARROWS))
+            lanes.draw(axes, self.lanes, *window)
+            lanes.draw_arrows(axes, self.lanes, shown.head(MOST_ARROWS), self.colours, "decision")
             self._draw_marks(axes)
             self._name_rounds(axes, shown)
             if truncated:
@@ -195,35 +184,6 @@ class _Diagram:
         hop, decided = flight.quantile(0.75), decisions.min()
         return [(max(0, decided - 6 * hop), decided + 2 * hop)] if 0 < 40 * hop < self.end else []
 
-    def _draw_lanes(self, axes: Any, left: float, right: float) -> None:
-        margin = 0.02 * (right - left)
-        axes.set_yticks(range(len(self.lanes)), map(str, self.lanes))
-        axes.set(ylabel="host", ylim=(len(self.lanes) - 0.5, -0.7))
-        axes.set_xlim(left - margin, right + margin)
-        axes.grid(axis="y", color=style.GREY, linewidth=0.6)
-        axes.spines["left"].set_visible(False)
-        axes.tick_params(axis="y", length=0)
-
-    def _draw_arrows(self, axes: Any, messages: pd.DataFrame) -> None:
-        stub = 0.012 * np.ptp(axes.get_xlim())
-        for kind, rows in messages.groupby("kind", sort=False):
-            sent, flight = rows["sent"].to_numpy(), (rows["received"] - rows["sent"]).to_numpy()
-            origin = self.lanes.get_indexer(rows["sender"])
-            rise = self.lanes.get_indexer(rows["receiver"]) - origin
-            came = ~np.isnan(flight)
-            look = {"color": self.colours[kind], "zorder": 2 if kind == "decision" else 3}
-            axes.plot([], [], label=style.shorten(kind), **look)
-            if came.any():
-                arrows = (sent[came], origin[came], flight[came], rise[came])
-                exact = {"angles": "xy", "scale_units": "xy", "scale": 1}
-                head = {"headwidth": 5, "headlength": 7, "headaxislength": 6}
-                width = 0.0011 if kind == "decision" else 0.0017
-                axes.quiver(*arrows, width=width, **exact, **head, **look)
-            if not came.all():
-                xs = np.outer([0, 1], stub) + sent[~came]
-                ys = np.outer([0, 0.45], np.sign(rise[~came])) + origin[~came]
-                axes.plot(xs, ys, ":", lw=0.9, **look)
-
     def _draw_marks(self, axes: Any) -> None:
         for event, look in _MARKS.items():
             if len(rows := self.marks[self.marks["event"] == event]):
@@ -233,12 +193,7 @@ class _Diagram:
             beside = {"xytext": (5, 5), "textcoords": "offset points", "size": 7, "zorder": 6}
             for time, lane, value in decisions[["time", "lane", "value"]].to_numpy():
                 axes.annotate(style.shorten(str(value)), (time, lane), color=style.RED, **beside)
-        lives = self.marks[self.marks["event"].isin(["crash", "recover"])]
-        lives = lives.assign(until=lives.groupby("lane")["time"].shift(-1).fillna(2 * self.end))
-        if len(down := lives[(lives["event"] == "crash") & (lives["until"] > 0)]):
-            spans = down["time"].clip(lower=-self.end), down["until"]
-            axes.hlines(down["lane"], *spans, style.PALE, lw=6, zorder=1.8, label="down")
-            axes.plot(down["time"], down["lane"], "x", color=style.INK, zorder=5)
+        lanes.draw_outages(axes, self.marks, self.end)
 
     def _name_rounds(self, axes: Any, messages: pd.DataFrame) -> None:
         """Above the lanes, where the first message of each round leaves."""

@@ -71,7 +71,9 @@ def _list_facts(result: Result) -> Iterator[str]:
     if name := summary.get("topology", {}).get("name", flag):
         yield name
     if detector := summary.get("detector"):
-        yield f"{detector['name']} detector"
+        yield "no detector" if detector["name"] == "none" else f"{detector['name']} detector"
+    if protocol := summary.get("protocol"):
+        yield f"protocol {protocol['name']}"
     if consensus := summary["metrics"].get("consensus"):
         yield consensus["algorithm"]
     election = summary.get("election", {})

@@ -78,3 +78,9 @@ def can_draw(text: str) -> bool:
 
 def shorten(text: str, most: int = 28) -> str:
     return text if len(text) <= most else text[: most - 1] + "…"
+
+
+def to_label(text: str) -> str:
+    """A user's name for a legend, which hides those that start with an underscore."""
+    drawn = "".join(c if c.isprintable() and can_draw(c) else "?" for c in shorten(text))
+    return f" {drawn}" if drawn.startswith("_") else drawn

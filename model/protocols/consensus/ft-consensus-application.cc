@@ -111,7 +111,7 @@ ConsensusApplication::GetTypeId()
 ConsensusApplication::ConsensusApplication()
     : m_environment(this)
 {
-    m_environment.SetTap([this](HostId to, const Ptr<Packet>& payload) {
+    m_environment.SetTaps([this](HostId to, const Ptr<Packet>& payload) {
         m_txTrace(GetHost().GetId(), to, payload);
     });
 }

@@ -27,12 +27,6 @@ ConsensusProcess::GetSequence() const
     return m_sequence;
 }
 
-HostRange
-ConsensusProcess::Group() const
-{
-    return GetEnvironment().GetHosts();
-}
-
 void
 ConsensusProcess::Publish()
 {
@@ -53,14 +47,14 @@ void
 ConsensusProcess::OnMessage(HostId from, std::string_view message)
 {
     m_observer.OnReceive(from, message);
-    m_sequence.Receive(Group().RankOf(from), message);
+    m_sequence.Receive(GetHosts().RankOf(from), message);
     Publish();
 }
 
 void
 ConsensusProcess::OnReturn(HostId host, Incarnation incarnation)
 {
-    m_sequence.OnReturn(Group().RankOf(host), incarnation);
+    m_sequence.OnReturn(GetHosts().RankOf(host), incarnation);
     Publish();
 }
 
@@ -74,32 +68,32 @@ ConsensusProcess::OnSuspicion(HostId /*host*/)
 void
 ConsensusProcess::Send(uint32_t rank, const Payload& message)
 {
-    m_observer.OnSend(Group()[rank], *message);
-    SendShared(Group()[rank], message);
+    m_observer.OnSend(GetHosts()[rank], *message);
+    SendShared(GetHosts()[rank], message);
 }
 
 bool
 ConsensusProcess::IsSuspected(uint32_t rank, Incarnation incarnation) const
 {
-    return GetCore().IsSuspected(Group()[rank], incarnation);
+    return GetCore().IsSuspected(GetHosts()[rank], incarnation);
 }
 
 bool
 ConsensusProcess::HasGivenUp(uint32_t rank) const
 {
-    return GetCore().HasGivenUp(Group()[rank]);
+    return GetCore().HasGivenUp(GetHosts()[rank]);
 }
 
 Nanos
 ConsensusProcess::GetRoundTrip(uint32_t rank) const
 {
-    return GetCore().GetRoundTrip(Group()[rank]);
+    return GetCore().GetRoundTrip(GetHosts()[rank]);
 }
 
 void
 ConsensusProcess::HearOf(uint32_t rank, Incarnation incarnation)
 {
-    LearnOf(Group()[rank], incarnation);
+    LearnOf(GetHosts()[rank], incarnation);
 }
 
 void
@@ -111,7 +105,7 @@ ConsensusProcess::OnStep(uint64_t instance, const ConsensusMessage& message)
 void
 ConsensusProcess::OnSkip(uint64_t instance, uint32_t rank, Incarnation incarnation)
 {
-    m_observer.OnSkip(instance, Group()[rank], incarnation);
+    m_observer.OnSkip(instance, GetHosts()[rank], incarnation);
 }
 
 } // namespace ns3::ft

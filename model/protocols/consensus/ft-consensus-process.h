@@ -48,7 +48,6 @@ class ConsensusProcess : public ReliableProcess, private SequenceLinks
     void OnStep(uint64_t instance, const ConsensusMessage& message) override;
     void OnSkip(uint64_t instance, uint32_t rank, Incarnation incarnation) override;
 
-    HostRange Group() const;
     void Publish();
 
     ConsensusObserver& m_observer;

@@ -6,6 +6,9 @@
 #include "ns3/ft-error.h"
 #include "ns3/node-list.h"
 
+#include <boost/range/algorithm/for_each.hpp>
+#include <boost/range/irange.hpp>
+
 #include <cmath>
 
 namespace ns3::ft
@@ -122,6 +125,11 @@ SyntheticDetector::DoInitialize()
                                          MakeCallback(&SyntheticDetector::OnOwnCrash, this));
     GetHost().TraceConnectWithoutContext("Recover",
                                          MakeCallback(&SyntheticDetector::OnOwnRecovery, this));
+    // A fault at time 0 may have come first.
+    if (Group& group = GetGroup(); !GetHost().IsUp() || GetHost().GetIncarnation() > 0)
+    {
+        group.everCrashed.insert(m_place);
+    }
     FailureDetector::DoInitialize();
 }
 
@@ -132,20 +140,22 @@ SyntheticDetector::OnDetectorStart()
     m_mistakesInForce.clear();
     m_agenda.clear();
     const Nanos now = TrueNow();
-    // It can have missed only what happened while it was down, or in the very first instant.
-    for (SyntheticDetector* peer : GetPeers())
-    {
-        const Host& host = peer->GetHost();
-        if (!host.IsUp() || host.GetIncarnation() > 0)
+    const Group& group = GetGroup();
+    const auto meet = [&](std::size_t place) {
+        // It can have missed only what happened while it was down, or in the very first instant.
+        const Host& host = group.members[place]->GetHost();
+        if (place != m_place && (!host.IsUp() || host.GetIncarnation() > 0))
         {
             Notice({host.GetId(), {host.GetIncarnation(), !host.IsUp()}});
         }
-        if (MakesMistakes())
+        if (place != m_place && MakesMistakes())
         {
             const double phase = m_randomPhase ? m_random->GetValue() : 0;
             PlanRecurrence(host.GetId(), now + Scale(ToNanos(m_mistakeRecurrence), phase));
         }
-    }
+    };
+    MakesMistakes() ? void(boost::for_each(boost::irange(group.members.size()), meet))
+                    : void(boost::for_each(group.everCrashed, meet));
     for (const Mistake& mistake : m_script)
     {
         if (mistake.start + mistake.length > now)
@@ -155,22 +165,24 @@ SyntheticDetector::OnDetectorStart()
     }
 }
 
-const std::vector<SyntheticDetector*>&
-SyntheticDetector::GetPeers()
+SyntheticDetector::Group&
+SyntheticDetector::GetGroup()
 {
-    const bool known = !m_peers.empty();
-    for (auto node = NodeList::Begin(); !known && node != NodeList::End(); ++node)
+    const auto group = m_group ? nullptr : std::make_shared<Group>();
+    for (auto node = NodeList::Begin(); group && node != NodeList::End(); ++node)
     {
         for (uint32_t i = 0; i < (*node)->GetNApplications(); ++i)
         {
             auto* peer = dynamic_cast<SyntheticDetector*>(PeekPointer((*node)->GetApplication(i)));
-            if (peer != nullptr && peer != this && &peer->GetRoster() == &GetRoster())
+            if (peer != nullptr && &peer->GetRoster() == &GetRoster())
             {
-                m_peers.push_back(peer);
+                peer->m_group = group;
+                peer->m_place = group->members.size();
+                group->members.push_back(peer);
             }
         }
     }
-    return m_peers;
+    return *m_group;
 }
 
 void
@@ -188,9 +200,11 @@ SyntheticDetector::OnOwnRecovery(HostId host, Incarnation begun)
 void
 SyntheticDetector::TellPeers(const Entry& entry)
 {
-    for (SyntheticDetector* peer : GetPeers())
+    Group& group = GetGroup();
+    group.everCrashed.insert(m_place);
+    for (SyntheticDetector* peer : group.members)
     {
-        if (peer->IsRunning())
+        if (peer != this && peer->IsRunning())
         {
             peer->Notice(entry);
         }

@@ -6,6 +6,7 @@
 #include "ns3/ft-failure-detector.h"
 
 #include <map>
+#include <set>
 
 namespace ns3::ft
 {
@@ -42,9 +43,16 @@ class SyntheticDetector : public FailureDetector
     void DoInitialize() override;
 
   private:
+    /** What the detectors with one roster share, so that memory stays linear in the hosts. */
+    struct Group
+    {
+        std::vector<SyntheticDetector*> members;
+        std::set<std::size_t> everCrashed; //!< by their places among the members
+    };
+
     void OnOwnCrash(HostId host, Incarnation ended, CrashCause cause);
     void OnOwnRecovery(HostId host, Incarnation begun);
-    const std::vector<SyntheticDetector*>& GetPeers();
+    Group& GetGroup();
     void TellPeers(const Entry& entry);
     void Notice(const Entry& entry);
 
@@ -59,7 +67,8 @@ class SyntheticDetector : public FailureDetector
     std::map<HostId, uint32_t> m_mistakesInForce;
     std::multimap<Nanos, std::function<void()>> m_agenda; //!< by the host's clock
     HostTimer m_timer;
-    std::vector<SyntheticDetector*> m_peers;
+    std::shared_ptr<Group> m_group;
+    std::size_t m_place = 0;
     std::vector<Mistake> m_script;
     bool m_scripted = false;
     Ptr<UniformRandomVariable> m_random;

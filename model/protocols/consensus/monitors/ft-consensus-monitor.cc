@@ -157,9 +157,9 @@ ConsensusMonitor::FindHosts(const std::function<bool(const ConsensusApplication&
 std::string
 ConsensusMonitor::ExplainMistakes(const Summary& report) const
 {
-    const Property& accuracy = report.GetProperty("strong_accuracy");
-    return accuracy.verdict == Verdict::FAILED
-               ? "the detector makes no mistakes, but " + accuracy.witness
+    const Property* accuracy = report.FindProperty("strong_accuracy");
+    return accuracy != nullptr && accuracy->verdict == Verdict::FAILED
+               ? "the detector makes no mistakes, but " + accuracy->witness
                : "";
 }
 
@@ -286,10 +286,22 @@ ConsensusMonitor::ExplainGap(const Summary& report) const
 std::string
 ConsensusMonitor::ExplainDetector(const Summary& report) const
 {
-    const Property& completeness = report.GetProperty("strong_completeness");
-    if (completeness.verdict == Verdict::FAILED)
+    const Property* completeness = report.FindProperty("strong_completeness");
+    if (completeness == nullptr)
     {
-        return "every crash is detected, but " + completeness.witness;
+        for (const HostId host : m_hosts)
+        {
+            if (!m_federation->GetGroundTruth().GetCrashes(host).empty())
+            {
+                return Concat("every crash is detected, but there is no detector, and host ",
+                              host,
+                              " has crashed");
+            }
+        }
+    }
+    else if (completeness->verdict == Verdict::FAILED)
+    {
+        return "every crash is detected, but " + completeness->witness;
     }
     // A dead domain cannot answer for an incarnation that only the links have met.
     const Roster& roster = m_federation->GetRoster();

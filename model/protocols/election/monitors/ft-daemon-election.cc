@@ -182,41 +182,36 @@ class DaemonRun : public Experiment
         }
     }
 
-    void Strike(const Fault& fault)
+    FaultEffects ListEffects()
     {
-        const uint32_t node = fault.target;
         const auto mark = [](auto& set, auto key, bool present) {
             present ? void(set.insert(key)) : void(set.erase(key));
         };
-        m_monitor.OnFault(Concat(GetName(fault.action), ' ', m_ids[node]));
-        switch (fault.action)
-        {
-        case Action::LINK_DOWN:
-        case Action::LINK_UP:
-            return mark(m_cut,
-                        std::pair(std::min(node, fault.peer), std::max(node, fault.peer)),
-                        fault.action == Action::LINK_DOWN);
-        case Action::PARTITION:
-        case Action::HEAL:
-            return mark(m_partitioned, node, fault.action == Action::PARTITION);
-        case Action::CORRUPT:
-            if (m_up[node])
-            {
-                m_state.Corrupt(node, m_draw);
-                m_monitor.OnOutput(node, m_state.GetOutput(node));
-            }
-            return;
-        default:
-            return SetUp(node,
-                         fault.action == Action::RECOVER || fault.action == Action::ROUTER_RECOVER);
-        }
+        // A node is its own router.
+        const auto setUp = [this](uint32_t node, bool up) { SetUp(node, up); };
+        return {setUp,
+                setUp,
+                [this, mark](uint32_t a, uint32_t b, bool up) {
+                    mark(m_cut, std::pair(std::min(a, b), std::max(a, b)), !up);
+                },
+                [this, mark](uint32_t node, bool partitioned) {
+                    mark(m_partitioned, node, partitioned);
+                },
+                [this](HostId node) {
+                    if (m_up[node])
+                    {
+                        m_state.Corrupt(node, m_draw);
+                        m_monitor.OnOutput(node, m_state.GetOutput(node));
+                    }
+                }};
     }
 
     void Strike(const Instant& instant)
     {
         for (const Fault& fault : instant.faults)
         {
-            Strike(fault);
+            m_monitor.OnFault(Concat(GetName(fault.action), ' ', m_ids[fault.target]));
+            ListEffects().Strike(fault);
         }
         for (const auto& [node, value] : instant.values)
         {

@@ -359,7 +359,10 @@ Federation::DescribeScenario(Report& report) const
 {
     Describe(report);
     report.wanLinks = m_network->GetWan()->GetLinks().size();
-    report.detector = m_hierarchy ? "hierarchical" : m_detectors[0]->GetInstanceTypeId().GetName();
+    const bool isNone = PeekPointer(DynamicCast<NoDetector>(m_detectors[0])) != nullptr;
+    report.detector = isNone        ? "none"
+                      : m_hierarchy ? "hierarchical"
+                                    : m_detectors[0]->GetInstanceTypeId().GetName();
     for (DomainId domain; domain < m_roster->GetDomainCount(); ++domain)
     {
         const HostRange hosts = m_roster->GetHosts(domain);
@@ -390,6 +393,37 @@ Federation::GetHaltCost(Nanos now) const
     return cost;
 }
 
+void
+Federation::JudgeDetector(Report& report) const
+{
+    ScenarioExpectations expectations(*m_network,
+                                      *m_roster,
+                                      m_truth,
+                                      m_hierarchy,
+                                      ToNanos(m_horizon));
+    DetectorFindings found = m_checker->Judge(report.duration, expectations);
+    report.properties = ListProperties(found, m_detectors[0]->GetClass(), m_hierarchy.has_value());
+    report.local = found.local;
+    report.remote = found.remote;
+    report.crashes = std::move(found.crashes);
+}
+
+void
+Federation::ListCrashes(Report& report) const
+{
+    for (const HostId host : m_roster->GetAllHosts())
+    {
+        Incarnation incarnation = 0;
+        for (const Nanos time : m_truth.GetCrashes(host))
+        {
+            report.crashes.push_back({host, incarnation++, time, Verdict::UNDECIDED});
+        }
+    }
+    std::stable_sort(report.crashes.begin(),
+                     report.crashes.end(),
+                     [](const auto& a, const auto& b) { return a.time < b.time; });
+}
+
 Report
 Federation::GetReport() const
 {
@@ -401,18 +435,7 @@ Federation::GetReport() const
     m_events.Flush();
     Report report;
     DescribeScenario(report);
-
-    ScenarioExpectations expectations(*m_network,
-                                      *m_roster,
-                                      m_truth,
-                                      m_hierarchy,
-                                      ToNanos(m_horizon));
-    DetectorFindings found = m_checker->Judge(report.duration, expectations);
-    const DetectorClass promise = m_detectors[0]->GetClass();
-    report.properties = ListProperties(found, promise, m_hierarchy.has_value());
-    report.local = found.local;
-    report.remote = found.remote;
-    report.crashes = std::move(found.crashes);
+    report.HasDetector() ? JudgeDetector(report) : ListCrashes(report);
     report.selfHalts = m_selfHalts;
     report.haltCost = GetHaltCost(report.duration);
     report.traffic = m_traffic->GetTraffic();

@@ -64,6 +64,8 @@ class Federation : public Experiment
                    bool onSilence);
     void OnTrust(Nanos now, HostId observer, HostId subject, Incarnation incarnation);
     void DescribeScenario(Report& report) const;
+    void JudgeDetector(Report& report) const;
+    void ListCrashes(Report& report) const;
     HaltCost GetHaltCost(Nanos now) const;
 
     Ptr<FederatedNetwork> m_network;

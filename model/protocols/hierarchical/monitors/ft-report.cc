@@ -38,7 +38,7 @@ PrintScenario(std::ostream& out, const Report& report)
     {
         out << " (" << report.selfHalts.size() << " by a host halting itself)";
     }
-    if (!report.crashes.empty())
+    if (!report.crashes.empty() && report.HasDetector())
     {
         out << ": " << with(Verdict::HELD) << " detected by every live host, "
             << with(Verdict::UNDECIDED) << " undecided, " << with(Verdict::FAILED) << " missed";
@@ -86,7 +86,7 @@ AddRecurrence(const std::string& place, const Recurrence& recurrence, std::vecto
 }
 
 void
-AddMetrics(const Report& report, std::vector<Fact>& facts)
+AddQuality(const Report& report, std::vector<Fact>& facts)
 {
     for (const auto& [place, qos] : {std::pair("/metrics/local/", &report.local),
                                      std::pair("/metrics/remote/", &report.remote)})
@@ -98,6 +98,11 @@ AddMetrics(const Report& report, std::vector<Fact>& facts)
     }
     facts.push_back({"/metrics/self_halts/count", static_cast<int64_t>(report.haltCost.count)});
     facts.push_back({"/metrics/self_halts/time_lost_ns", report.haltCost.secondsLost * 1e9});
+}
+
+void
+AddTraffic(const Report& report, std::vector<Fact>& facts)
+{
     for (const Traffic& sent : report.traffic)
     {
         const std::string place = "/metrics/traffic/" + sent.network;
@@ -146,8 +151,11 @@ AddCrashes(const Report& report, std::vector<Fact>& facts)
         facts.push_back({place + "/host", int64_t{crash.host}});
         facts.push_back({place + "/incarnation", int64_t{crash.incarnation}});
         facts.push_back({place + "/cause", std::string(GetName(cause))});
-        facts.push_back({place + "/verdict", std::string(GetName(crash.verdict))});
-        facts.push_back({place + "/unaware_hosts", int64_t{crash.unaware}});
+        facts.push_back(
+            {place + "/verdict",
+             report.HasDetector() ? std::string(GetName(crash.verdict)) : Fact::Value()});
+        facts.push_back({place + "/unaware_hosts",
+                         report.HasDetector() ? int64_t{crash.unaware} : Fact::Value()});
     }
 }
 
@@ -167,11 +175,21 @@ Report::GetHostCount() const
     return domains.empty() ? 0U : uint32_t{domains.back().hosts.end()};
 }
 
+bool
+Report::HasDetector() const
+{
+    return detector != "none";
+}
+
 std::string
 Report::ToJson() const
 {
     Summary summary = static_cast<const Summary&>(*this);
-    AddMetrics(*this, summary.facts);
+    if (HasDetector())
+    {
+        AddQuality(*this, summary.facts);
+    }
+    AddTraffic(*this, summary.facts);
     AddScenario(*this, summary.facts);
     AddCrashes(*this, summary.facts);
     return summary.ToJson();
@@ -181,7 +199,7 @@ std::ostream&
 operator<<(std::ostream& out, const Report& report)
 {
     PrintScenario(out, report);
-    out << '\n';
+    out << (report.properties.empty() ? "" : "\n");
     for (const Property& property : report.properties)
     {
         out << property;
@@ -193,8 +211,9 @@ operator<<(std::ostream& out, const Report& report)
                      {"shown by restart, remote", report.remote.revealedByRestart},
                      {"mistake T_M, local", report.local.mistakeDuration},
                      {"mistake T_M, remote", report.remote.mistakeDuration}});
-    const Property& accuracy = report.GetProperty("strong_accuracy");
-    if (!accuracy.promised || accuracy.verdict == Verdict::FAILED)
+    const Property* accuracy =
+        report.HasDetector() ? report.FindProperty("strong_accuracy") : nullptr;
+    if (accuracy != nullptr && (!accuracy->promised || accuracy->verdict == Verdict::FAILED))
     {
         PrintRecurrence(out << '\n', "recurrence T_MR, local", report.local.mistakeRecurrence);
         PrintRecurrence(out, "recurrence T_MR, remote", report.remote.mistakeRecurrence);

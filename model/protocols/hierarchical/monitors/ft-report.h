@@ -48,6 +48,8 @@ struct Report : ExperimentSummary
     std::vector<Traffic> traffic;
 
     uint32_t GetHostCount() const;
+    /** If not, nothing is said of accuracy, completeness or the quality of service. */
+    bool HasDetector() const;
     /** The text of summary.json, with the fields above. */
     std::string ToJson() const;
 };

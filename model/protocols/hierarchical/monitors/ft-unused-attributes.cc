@@ -97,6 +97,11 @@ DropByDetector(AttributesInForce& inForce, const FailureDetector& detector)
         // The bus is an Ethernet that costs less to simulate, which does no harm.
         Drop(inForce, radios ? Names{"FederatedNetwork::Channel"} : Names{}, excuse);
     }
+    if (type == NoDetector::GetTypeId() &&
+        inForce.values.count(GetFullName("ConsensusApplication::Port")) == 0)
+    {
+        Drop(inForce, {"Federation::Horizon"}, {"there is no detector"});
+    }
     if (!radios)
     {
         Drop(inForce, {"FederatedNetwork::RadioRadius"}, {"it needs --channel=tdma", channel});

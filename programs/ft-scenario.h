@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
-#ifndef FT_FEDERATION_LAYER_H
-#define FT_FEDERATION_LAYER_H
+#ifndef FT_SCENARIO_H
+#define FT_SCENARIO_H
 
 #include "ns3/ft-federation-helper.h"
 #include "ns3/ft-layer.h"
@@ -10,12 +10,12 @@
 namespace ns3::ft
 {
 
-/** The flags that describe a federation and its faults, and the experiment that they make. */
-class FederationLayer : public Layer
+/** The layer "federation": the flags of a network, its faults and its detector, and their run. */
+class Scenario : public Layer
 {
   public:
     /** Adds the flags. Both objects must live until Build. */
-    explicit FederationLayer(Flags& flags);
+    explicit Scenario(Flags& flags);
 
     Outcome Run(const Preparation& prepare) override;
     /** Builds the federation from the parsed flags, with its faults and its result folder. */
@@ -47,4 +47,4 @@ class FederationLayer : public Layer
 
 } // namespace ns3::ft
 
-#endif // FT_FEDERATION_LAYER_H
+#endif // FT_SCENARIO_H

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
-#include "ft-federation-layer.h"
+#include "ft-scenario.h"
 
 #include "ns3/ft-detector-names.h"
 #include "ns3/ft-error.h"
@@ -32,11 +32,11 @@ ExponentialWithMean(const std::string& text)
                   ']');
 }
 
-const bool REGISTERED = Layer::Register<FederationLayer>("federation");
+const bool REGISTERED = Layer::Register<Scenario>("federation");
 
 } // namespace
 
-FederationLayer::FederationLayer(Flags& flags)
+Scenario::Scenario(Flags& flags)
     : m_flags(flags),
       m_topology(flags, "ring:6", FederatedNetwork::MAX_DOMAINS)
 {
@@ -57,7 +57,7 @@ FederationLayer::FederationLayer(Flags& flags)
 }
 
 void
-FederationLayer::AddNetworkFlags()
+Scenario::AddNetworkFlags()
 {
     m_flags.Add("hosts",
                 "hosts in each domain, or a list with one number for each domain",
@@ -105,7 +105,7 @@ FederationLayer::AddNetworkFlags()
 }
 
 void
-FederationLayer::AddDetectorFlags()
+Scenario::AddDetectorFlags()
 {
     m_flags.Add("detector",
                 ListDetectors() + ", or the TypeId of a FailureDetector",
@@ -132,7 +132,7 @@ FederationLayer::AddDetectorFlags()
 }
 
 void
-FederationLayer::AddFaultFlags()
+Scenario::AddFaultFlags()
 {
     m_flags.Add("faults", "fault schedule, a CSV file", "", [this](const std::string& text) {
         m_faults = FaultSchedule::Load(text);
@@ -148,26 +148,26 @@ FederationLayer::AddFaultFlags()
 }
 
 Time
-FederationLayer::GetDuration() const
+Scenario::GetDuration() const
 {
     return m_duration;
 }
 
 FederationHelper&
-FederationLayer::GetHelper()
+Scenario::GetHelper()
 {
     return m_helper;
 }
 
 std::string
-FederationLayer::TakeOutFolder()
+Scenario::TakeOutFolder()
 {
     m_partOfAStudy = true;
     return std::exchange(m_out, "");
 }
 
 Layer::Outcome
-FederationLayer::Run(const Preparation& prepare)
+Scenario::Run(const Preparation& prepare)
 {
     const Ptr<Federation> federation = Build();
     if (prepare)
@@ -179,7 +179,7 @@ FederationLayer::Run(const Preparation& prepare)
 }
 
 Ptr<Federation>
-FederationLayer::Build() const
+Scenario::Build() const
 {
     if (m_pcap && m_out.empty())
     {

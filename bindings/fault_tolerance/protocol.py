@@ -1,0 +1,83 @@
+# SPDX-License-Identifier: GPL-2.0-only
+"""The experiment of a user's own protocol."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Self
+
+from .definition import Check, Definition, list_options
+from .errors import InputError
+from .experiment import Experiment
+from .process import Process
+from .traces import Event
+
+
+class Protocol(Experiment):
+    """A protocol on every host, as ft-run runs it.
+
+    It is a subclass of Process, or the name of a registered one, which load="FILE.so" may bring.
+    With node="COMMAND", an outside program runs in its place.
+    """
+
+    program = "run"
+
+    def __init__(
+        self,
+        protocol: type[Process] | str | None = None,
+        topology: object = None,
+        **options: object,
+    ) -> None:
+        self.checks: tuple[Check, ...] = ()
+        super().__init__()
+        for name, value in {"protocol": protocol, "topology": topology, **options}.items():
+            self.set(name, value)
+
+    def canonical(self, name: str) -> str:
+        """The protocol's own options go by their exact names."""
+        protocol = self.options.get("protocol")
+        if isinstance(protocol, type):
+            own = list_options(protocol)
+            return name if name in own else self._find_option(name, own)
+        try:
+            return self._find_option(name)
+        except InputError:
+            # Only the run knows the flags of a library's protocol, and refuses any other.
+            if not isinstance(name, str) or name == "out" or "=" in name:
+                raise
+            return name
+
+    def set(self, name: str, value: object) -> Self:
+        if name == "protocol" and not (value is None or isinstance(value, str)):
+            if not isinstance(value, type) or not issubclass(value, Process):
+                raise InputError(f"{value!r} is not a subclass of Process, or a protocol's name")
+            if taken := list_options(value).keys() & {"id", "incarnation", "random", "disk"}:
+                raise InputError(f"{value.__name__}: every process has its own {min(taken)}")
+        return super().set(name, value)
+
+    def invariant(
+        self, name: str, check: Callable[[Event], str | None], *, all_events: bool = False
+    ) -> Self:
+        """Adds a property. check takes each emitted event, and gives a witness or None.
+
+        With all_events it also gets crashes, recoveries and suspicions. It runs in the run's own
+        process, so each run starts from the state that check has now, and leaves it unchanged.
+        """
+        return self._add(Check(False, name, check, all_events))
+
+    def metric(
+        self, name: str, measure: Callable[[Event], float | None], *, all_events: bool = False
+    ) -> Self:
+        """Like invariant, but measure gives a sample or None. The summary has their statistics."""
+        return self._add(Check(True, name, measure, all_events))
+
+    def _add(self, check: Check) -> Self:
+        if not isinstance(check.name, str) or not callable(check.function):
+            raise InputError(f"{check.name!r}: give a name, and a function that takes an event")
+        self.checks += (check,)
+        return self
+
+    def define(self) -> Definition | None:
+        protocol = self.options.get("protocol")
+        process = protocol if isinstance(protocol, type) else None
+        return Definition(process, self.checks) if process or self.checks else None
