@@ -35,7 +35,7 @@ def name_protocol(process: type) -> str:
 
 def list_options(process: type) -> dict[str, bool | int | float | str]:
     """The class attributes that a run can set, with their defaults."""
-    values = {name: getattr(process, name, None) for name in dir(process) if name[0] != "_"}
+    values: dict[str, Any] = {name: getattr(process, name, None) for name in dir(process) if name[0] != "_"}
     return {k: v for k, v in values.items() if type(v) in (bool, int, float, str)}
 
 

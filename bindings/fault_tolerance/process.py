@@ -127,6 +127,7 @@ class Process:
 
     def emit(self, name: str, subject: int | None = None, value: object = None) -> None:
         """Adds a row to events.csv, which the invariants and the metrics see. Its value is text."""
+        text: bytes | str
         text = value if isinstance(value, bytes) else "" if value is None else str(value)
         number = None if subject is None else _check_number(subject, "a subject", 2**64)
         self._ft_host.emit(_check_key(name), number, text)

@@ -69,7 +69,7 @@ def test_a_crash_loses_exactly_the_writes_that_were_not_synced(own):
 
 
 def test_a_protocol_that_takes_suspicions_gets_a_detector(own):
-    result = own("counter", *SMALL, "--hosts=2", faults="time,action,target\n0.3,crash,1\n")
+    result = own("counter", *SMALL, "--hosts=2", "--diskSync=0", faults="time,action,target\n0.3,crash,1\n")
     assert result.summary["detector"]["name"] == "hierarchical"
     seen = [[(r["time_ns"], r["node"]) for r in rows(result, name)] for name in ("suspect", "lost")]
     assert seen[0] == seen[1] and len(seen[0]) == 5

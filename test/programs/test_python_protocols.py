@@ -22,6 +22,8 @@ COUNTER = ROOT / "test/protocols/counter.py"
 class Counter(ft.Process):
     """The protocol "counter" of ft-test-protocols.cc."""
 
+    held = None
+
     def on_start(self):
         self.count = self.disk.get("count", 0)
         self.emit("start", value=self.count)
@@ -30,17 +32,26 @@ class Counter(ft.Process):
     def on_timer(self, name):
         self.set_timer(name, 0.1)
         self.disk["count"] = self.count = self.count + 1
-        message = json.dumps({"n": self.count, "type": "count"}, separators=",:")
-        self.disk.sync(lambda: self.send_to_all(message))
+        self.held = []
+        self.disk.sync()
+
+    def on_synced(self):
+        self.send_to_all(json.dumps({"n": self.count, "type": "count"}, separators=",:"))
+        for event in self.held:
+            self.emit(*event)
+        self.held = None
 
     def on_message(self, sender, data):
-        self.emit("heard", sender, json.loads(data)["n"])
+        self.tell("heard", sender, json.loads(data)["n"])
 
     def on_suspect(self, host):
-        self.emit("lost", host)
+        self.tell("lost", host)
 
     def on_trust(self, host):
-        self.emit("found", host)
+        self.tell("found", host)
+
+    def tell(self, *event):
+        self.emit(*event) if self.held is None else self.held.append(event)
 
 
 class Beat(ft.Process):

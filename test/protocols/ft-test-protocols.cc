@@ -27,27 +27,44 @@ class Counter : public Process
     {
         SetTimer(name, 100ms);
         Write("count", Concat(++m_count));
-        Sync([this, count = m_count] {
-            SendToAll(Concat(R"({"n":)", count, R"(,"type":"count"})"));
-        });
+        m_syncing = true;
+        Sync();
+    }
+
+    void OnSynced() override
+    {
+        m_syncing = false;
+        SendToAll(Concat(R"({"n":)", m_count, R"(,"type":"count"})"));
+        for (const auto& [name, host, value] : std::exchange(m_held, {}))
+        {
+            Emit(name, host, value);
+        }
     }
 
     void OnMessage(HostId from, std::string_view message) override
     {
-        Emit("heard", from, Concat(std::stoi(std::string(message.substr(5)))));
+        Tell("heard", from, Concat(std::stoi(std::string(message.substr(5)))));
     }
 
     void OnSuspect(HostId host) override
     {
-        Emit("lost", host);
+        Tell("lost", host);
     }
 
     void OnTrust(HostId host) override
     {
-        Emit("found", host);
+        Tell("found", host);
+    }
+
+    /** As an outside program's outputs do, these stay behind those that wait for the disk. */
+    void Tell(const std::string& name, HostId host, const std::string& value = "")
+    {
+        m_syncing ? void(m_held.emplace_back(name, host, value)) : Emit(name, host, value);
     }
 
     int m_count = 0;
+    bool m_syncing = false;
+    std::vector<std::tuple<std::string, HostId, std::string>> m_held;
 };
 
 /** Host 0 sends numbers over reliable links. They must come once and in order. */

@@ -42,7 +42,8 @@ class _Events:
             [] if summary["detector"]["name"] == "none" else ["suspect", "trust"]
         )
         self.counts: Counter[str] = Counter()
-        marks, lives, listed = [], [], []
+        marks, lives = [], []
+        listed: list[pd.DataFrame] = []
         for chunk in result.iter_events():
             rows = chunk.astype({"event": object})
             lives.append(rows[rows["event"].isin(_LIVES)])

@@ -50,4 +50,4 @@ def one_leader(event: ft.Event) -> str | None:
 
 
 voting = ft.Protocol(Voting).invariant("one_leader_per_term", one_leader)
-voting.metric("term", lambda event: event.subject)
+voting.metric("term", lambda event: int(event.subject))
