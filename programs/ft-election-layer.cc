@@ -28,18 +28,22 @@ GetDefault(const char* attribute)
     return ShowDefault(FindAttribute(attribute));
 }
 
-/** Gives each node a perfect detector that costs no packets, and takes half a period to report. */
+/** Gives each node a perfect detector that costs no packets, and takes a random part of a period.
+ */
 void
 InstallDetectors(Election& election, int64_t stream)
 {
     const auto roster = std::make_shared<Roster>();
     roster->AddDomain(std::vector<Ipv4Address>(election.GetAgents().size()));
+    const auto phases = CreateObject<UniformRandomVariable>();
+    phases->SetStream(stream++);
     for (const auto& agent : election.GetAgents())
     {
         TimeValue period;
         agent->GetAttribute("Period", period);
         const auto detector = CreateObject<SyntheticDetector>();
-        detector->SetAttribute("DetectionTime", TimeValue(period.Get() / 2));
+        detector->SetAttribute("DetectionTime",
+                               TimeValue(ToTime(Scale(ToNanos(period.Get()), phases->GetValue()))));
         detector->SetRoster(roster);
         stream += detector->AssignDetectorStreams(stream);
         agent->GetNode()->AddApplication(detector);

@@ -105,7 +105,7 @@ def test_attributes_and_unequal_domains(run):
         ("--hosts=2,3", "6 domains"),
         ("--replicas=-1", "not between"),
         ("--wanLoss=1.5", "0:1"),
-        ("--load=lots", "not a number"),
+        ("--load=lots", "not a share"),
         ("--duration=-5s", "negative"),
         ("--duration=0", "more than 0"),
         ("--heartbeat=fast", "not a time"),
