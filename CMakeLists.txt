@@ -3,8 +3,18 @@
 # Builds the module inside an ns-3 tree, as contrib/fault-tolerance, or alone against an installed
 # ns-3.
 if(NOT COMMAND build_lib)
-  cmake_minimum_required(VERSION 3.18)
+  cmake_minimum_required(VERSION 4.4)
   project(fault-tolerance CXX)
+endif()
+
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
+  message(FATAL_ERROR "fault-tolerance needs GCC 16, and ${CMAKE_CXX_COMPILER} is "
+    "${CMAKE_CXX_COMPILER_VERSION}. Name another in CXX, and configure a new build folder.")
+endif()
+
+option(FT_WERROR "Treat warnings in the module as errors" OFF)
+if(FT_WERROR)
+  add_compile_options(-Werror)
 endif()
 
 set(ft_dir ${CMAKE_CURRENT_SOURCE_DIR})
@@ -24,6 +34,13 @@ find_package(ZLIB REQUIRED)
 if(COMMAND build_lib)
   include_directories(SYSTEM ${Boost_INCLUDE_DIRS} ${ICU_INCLUDE_DIRS} ${LIBXML2_INCLUDE_DIRS}
     ${ZLIB_INCLUDE_DIRS} $<TARGET_PROPERTY:nlohmann_json::nlohmann_json,INTERFACE_INCLUDE_DIRECTORIES>)
+  # The module's sources are C++23. Its headers, suites and examples take the tree's own standard.
+  if(CMAKE_CXX_STANDARD LESS 23)
+    set_source_files_properties(${ft_sources} PROPERTIES COMPILE_OPTIONS -std=c++23
+      SKIP_PRECOMPILE_HEADERS ON)
+  endif()
+  # The singletons in ns-3.37's headers draw this warning.
+  add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-template-id-cdtor>)
   set(ft_mpi)
   if(${ENABLE_MPI})
     include_directories(SYSTEM ${MPI_CXX_INCLUDE_DIRS})

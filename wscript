@@ -35,6 +35,7 @@ def build(bld: Any) -> None:
     module.source = files("model/**/*.cc", "helper/*.cc", "programs/**/*.cc")
     module.use.extend(["FT_XML", "FT_ICU", "FT_ZLIB"])
     module.env.append_value("LIB", "dl")
+    module.env.append_value("CXXFLAGS", "-std=c++23")
     module.env.append_value(
         "DEFINES",
         [

@@ -65,7 +65,7 @@ int main() {{
 """
 
 CPP_PROJECT = """\
-cmake_minimum_required(VERSION 3.18)
+cmake_minimum_required(VERSION 4.4)
 project(snippet CXX)
 find_package(fault-tolerance REQUIRED)
 add_executable(snippet snippet.cc)

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 
-cmake_minimum_required(VERSION 3.18)
+cmake_minimum_required(VERSION 4.4)
 project(voting CXX)
 find_package(fault-tolerance REQUIRED)
 add_library(voting MODULE voting.cc)
