@@ -34,11 +34,6 @@ find_package(ZLIB REQUIRED)
 if(COMMAND build_lib)
   include_directories(SYSTEM ${Boost_INCLUDE_DIRS} ${ICU_INCLUDE_DIRS} ${LIBXML2_INCLUDE_DIRS}
     ${ZLIB_INCLUDE_DIRS} $<TARGET_PROPERTY:nlohmann_json::nlohmann_json,INTERFACE_INCLUDE_DIRECTORIES>)
-  # The module's sources are C++23. Its headers, suites and examples take the tree's own standard.
-  if(CMAKE_CXX_STANDARD LESS 23)
-    set_source_files_properties(${ft_sources} PROPERTIES COMPILE_OPTIONS -std=c++23
-      SKIP_PRECOMPILE_HEADERS ON)
-  endif()
   # The singletons in ns-3.37's headers draw this warning.
   add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-template-id-cdtor>)
   set(ft_mpi)
@@ -61,6 +56,22 @@ else()
   include(cmake/standalone.cmake)
   set(ft_ns3_version ${ns3_VERSION})
 endif()
+
+# Each folder compiles as one unit, which takes a third of the time. Only the sources are C++23: the
+# headers also serve ns-3 trees and cppyy, which may have C++17.
+option(FT_UNITY "Compile each folder of the module as one unit" ON)
+foreach(source ${ft_sources})
+  cmake_path(GET source PARENT_PATH folder)
+  string(MAKE_C_IDENTIFIER ${folder} group)
+  set_property(SOURCE ${source} PROPERTY UNITY_GROUP ${group})
+endforeach()
+# The library's target has had these names in ns-3.
+foreach(target fault-tolerance libfault-tolerance libfault-tolerance-obj)
+  if(TARGET ${target})
+    set_target_properties(${target} PROPERTIES CXX_STANDARD 23 DISABLE_PRECOMPILE_HEADERS ON
+      UNITY_BUILD ${FT_UNITY} UNITY_BUILD_MODE GROUP)
+  endif()
+endforeach()
 
 set_property(SOURCE model/experiment/ft-summary.cc APPEND PROPERTY COMPILE_DEFINITIONS
   FT_VERSION="${ft_version}" FT_NS3_VERSION="${ft_ns3_version}")

@@ -186,7 +186,7 @@ class Study
 
   private:
     /** How many of the paper's values one reading of it gives, of those that were measured. */
-    std::string Judge(const char* algorithm, const char* mistaken, double Times::*time) const
+    std::string Judge(const char* algorithm, const char* mistaken, double Times::* time) const
     {
         std::size_t measured = 0;
         std::size_t matched = 0;

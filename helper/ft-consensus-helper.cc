@@ -78,9 +78,7 @@ ConsensusHelper::InstallOn(Ptr<Federation> federation, HostRange hosts, bool loc
     federation->NoteAttributes(*applications[0]);
     const auto group = Create<ConsensusGroup>(federation, hosts, applications, algorithm);
     // Its workload must last as long as the simulation.
-    Simulator::ScheduleDestroy(
-        +[](Ptr<ConsensusGroup>) {},
-        group);
+    Simulator::ScheduleDestroy(+[](Ptr<ConsensusGroup>) {}, group);
     return group;
 }
 

@@ -12,6 +12,7 @@
 #include "ns3/internet-stack-helper.h"
 #include "ns3/ipv4-routing-helper.h"
 
+#include <algorithm>
 #include <numeric>
 
 namespace ns3::ft
@@ -231,10 +232,7 @@ Ptr<FederatedNetwork>
 NetworkHelper::Build(const Graph& graph, const std::vector<NodeContainer>& hosts) const
 {
     std::vector<uint32_t> sizes;
-    std::transform(hosts.begin(),
-                   hosts.end(),
-                   std::back_inserter(sizes),
-                   std::mem_fn(&NodeContainer::GetN));
+    std::ranges::transform(hosts, std::back_inserter(sizes), std::mem_fn(&NodeContainer::GetN));
     const auto plan = std::make_shared<AddressPlan>();
     plan->hostBits = CountHostBits(graph, sizes);
 

@@ -13,7 +13,7 @@
 namespace ns3::ft
 {
 
-static const bool REGISTERED = Layer::Register<ConsensusLayer>("consensus");
+static const bool CONSENSUS_IS_REGISTERED = Layer::Register<ConsensusLayer>("consensus");
 
 ConsensusLayer::ConsensusLayer(Flags& flags)
     : m_flags(flags),

@@ -69,7 +69,7 @@ LoadValues(const std::string& path)
     return changes;
 }
 
-const bool REGISTERED = Layer::Register<ElectionLayer>("election");
+const bool ELECTION_IS_REGISTERED = Layer::Register<ElectionLayer>("election");
 
 } // namespace
 

@@ -26,7 +26,7 @@ CreateNamedLayer(Flags& flags)
     return At("--protocol=" + name, [&] { return Layer::Create(name, flags); });
 }
 
-const bool REGISTERED = Layer::Register("run", CreateNamedLayer);
+const bool RUN_IS_REGISTERED = Layer::Register("run", CreateNamedLayer);
 
 } // namespace
 

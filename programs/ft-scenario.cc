@@ -32,7 +32,7 @@ ExponentialWithMean(const std::string& text)
                   ']');
 }
 
-const bool REGISTERED = Layer::Register<Scenario>("federation");
+const bool FEDERATION_IS_REGISTERED = Layer::Register<Scenario>("federation");
 
 } // namespace
 

@@ -43,7 +43,7 @@ TakeThousands(std::string_view& text)
     {
         std::string digits;
         std::string_view rest = text;
-        while (StartsWith(rest, mark))
+        while (rest.starts_with(mark))
         {
             std::string_view after = rest.substr(mark.size());
             const std::string_view group = TakeDigits(after);
@@ -57,7 +57,7 @@ TakeThousands(std::string_view& text)
         const bool mayBeDecimal =
             (mark == "," || mark == ".") && digits.size() == 3 && rest.find_first_of(",.") != 0;
         const bool mayBeAddress = mark == "." && digits.size() == 9 && rest.empty();
-        if (!digits.empty() && !mayBeDecimal && !mayBeAddress && !StartsWith(rest, mark))
+        if (!digits.empty() && !mayBeDecimal && !mayBeAddress && !rest.starts_with(mark))
         {
             text = rest;
             return digits;
@@ -100,7 +100,7 @@ ReadMarks(std::string_view cell)
 std::string
 TakeField(Fields& fields, std::string_view name)
 {
-    const auto field = std::find_if(fields.begin(), fields.end(), [&](const auto& known) {
+    const auto field = std::ranges::find_if(fields, [&](const auto& known) {
         return known.first.size() == name.size() && Lower(known.first) == name;
     });
     std::string value(field == fields.end() ? "" : Trim(field->second));
@@ -119,8 +119,7 @@ bool
 IsOneOf(std::string_view word, std::string_view words)
 {
     const std::string padded = ' ' + std::string(words) + ' ';
-    return word.find(' ') == std::string::npos &&
-           padded.find(' ' + std::string(word) + ' ') != std::string::npos;
+    return !word.contains(' ') && padded.find(' ' + std::string(word) + ' ') != std::string::npos;
 }
 
 std::string
@@ -149,7 +148,7 @@ Squash(std::string_view heading)
 {
     std::string name = FoldName(heading);
     const auto isJoint = [](char c) { return c == ' ' || c == '_' || c == '-' || c == '.'; };
-    name.erase(std::remove_if(name.begin(), name.end(), isJoint), name.end());
+    std::erase_if(name, isJoint);
     return name;
 }
 
@@ -170,8 +169,8 @@ bool
 StartsWithSheetError(std::string_view text)
 {
     static const auto errors = SplitWords("#N/A #REF! #DIV/0! #VALUE! #NAME? #NUM! #NULL!");
-    const auto starts = [&](const std::string& error) { return StartsWith(text, error); };
-    return StartsWith(text, "#") && std::any_of(errors.begin(), errors.end(), starts);
+    const auto starts = [&](const std::string& error) { return text.starts_with(error); };
+    return text.starts_with("#") && std::ranges::any_of(errors, starts);
 }
 
 bool

@@ -46,12 +46,6 @@ AtLine(const std::string& fileName, const std::size_t& line, Action&& action)
     }
 }
 
-inline bool
-StartsWith(std::string_view text, std::string_view start)
-{
-    return text.substr(0, start.size()) == start;
-}
-
 /** The words of a list that has a space between each two. */
 std::vector<std::string> SplitWords(std::string_view words);
 /** Whether a word is in such a list. */

@@ -66,7 +66,7 @@ FindOnNodes(TypeId type, const std::string& attribute, const std::string& wanted
     std::set<std::string> values;
     std::unordered_set<const Object*> seen{nullptr};
     std::vector<Ptr<const Object>> ahead(NodeList::Begin(), NodeList::End());
-    while (!ahead.empty() && values.count(wanted) == 0)
+    while (!ahead.empty() && !values.contains(wanted))
     {
         const Ptr<const Object> object = ahead.back();
         ahead.pop_back();
@@ -104,11 +104,9 @@ ExplainNoEffect(const Choices& choices,
     if (const auto unused = inForce.unused.find(attribute); unused != inForce.unused.end())
     {
         const std::string& cause = unused->second.turnedOffBy;
-        const bool knows =
-            std::any_of(choices.all.begin(), choices.all.end(), [&](const auto& choice) {
-                return choice.given &&
-                       std::count(choice.attributes.begin(), choice.attributes.end(), cause) > 0;
-            });
+        const bool knows = std::ranges::any_of(choices.all, [&](const auto& choice) {
+            return choice.given && std::ranges::count(choice.attributes, cause) > 0;
+        });
         return knows ? "" : unused->second.reason;
     }
     const TypeId type = TypeId::LookupByName(attribute.substr(0, attribute.rfind("::")));
@@ -120,12 +118,12 @@ ExplainNoEffect(const Choices& choices,
     {
         return ExistsFromTheStart(type) ? "this run has no " + type.GetName() : "";
     }
-    return value.empty() || values.count(value) > 0 ? ""
-                                                    : Concat("the run sets ",
-                                                             attribute,
-                                                             " to ",
-                                                             *values.begin(),
-                                                             " from other settings");
+    return value.empty() || values.contains(value) ? ""
+                                                   : Concat("the run sets ",
+                                                            attribute,
+                                                            " to ",
+                                                            *values.begin(),
+                                                            " from other settings");
 }
 
 } // namespace
@@ -159,7 +157,7 @@ Choices::Check(const AttributesInForce& inForce) const
             return choice.value == ShowOriginalDefault(attribute);
         };
         const auto& attributes = choice.attributes;
-        if (!choice.given || std::all_of(attributes.begin(), attributes.end(), isDefault))
+        if (!choice.given || std::ranges::all_of(attributes, isDefault))
         {
             continue;
         }
@@ -169,7 +167,7 @@ Choices::Check(const AttributesInForce& inForce) const
         {
             reasons.push_back(ExplainNoEffect(*this, inForce, attribute, choice.value));
         }
-        if (std::count(reasons.begin(), reasons.end(), "") > 0)
+        if (std::ranges::count(reasons, "") > 0)
         {
             continue;
         }

@@ -42,7 +42,7 @@ ToCallback(Lambda lambda)
 {
     if constexpr (std::is_constructible_v<Wanted, Lambda>)
     {
-        return Wanted(lambda);
+        return Wanted(std::move(lambda));
     }
     else
     {
@@ -54,7 +54,7 @@ ToCallback(Lambda lambda)
             }
         };
 
-        return Wanted(Comparable{lambda}, true, true);
+        return Wanted(Comparable{std::move(lambda)}, true, true);
     }
 }
 

@@ -57,7 +57,7 @@ Statistics::Of(std::vector<Nanos> samples)
     {
         return {};
     }
-    std::sort(samples.begin(), samples.end());
+    std::ranges::sort(samples);
     long double sum = 0;
     for (const Nanos sample : samples)
     {

@@ -214,11 +214,7 @@ Quote(std::string_view text)
     const std::string_view start = text.substr(0, LONGEST);
     std::string shown =
         boost::locale::conv::utf_to_utf<char>(start.data(), start.data() + start.size());
-    std::replace_if(
-        shown.begin(),
-        shown.end(),
-        [](unsigned char c) { return std::iscntrl(c) != 0; },
-        '?');
+    std::ranges::replace_if(shown, [](unsigned char c) { return std::iscntrl(c) != 0; }, '?');
     return "'" + shown + (text.size() > LONGEST ? "...'" : "'");
 }
 
@@ -250,7 +246,7 @@ std::string
 Lower(std::string_view text)
 {
     std::string lower(text);
-    std::transform(lower.begin(), lower.end(), lower.begin(), [](unsigned char c) {
+    std::ranges::transform(lower, lower.begin(), [](unsigned char c) {
         return static_cast<char>(std::tolower(c));
     });
     return lower;

@@ -210,7 +210,7 @@ RunInSlices(const Time& duration, const std::function<void()>& atPause)
             Simulator::Schedule(ToTime(step), static_cast<void (*)()>(&Simulator::Stop));
         Attendant::RunSimulator();
         const auto stops = Ranks::Share(Concat(TrueNow().count(), ' ', pause.IsExpired()));
-        if (std::adjacent_find(stops.begin(), stops.end(), std::not_equal_to()) != stops.end())
+        if (std::ranges::adjacent_find(stops, std::not_equal_to()) != stops.end())
         {
             Refuse("Simulator::Stop must be called on every rank, for the same time");
         }

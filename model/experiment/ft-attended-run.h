@@ -56,9 +56,7 @@ Attend(Run run)
  * @param atPause called on every MPI rank at the same simulated times
  * @return false if an Attendant's user has interrupted it
  */
-bool RunInSlices(
-    const Time& duration,
-    const std::function<void()>& atPause = [] {});
+bool RunInSlices(const Time& duration, const std::function<void()>& atPause = [] {});
 
 } // namespace ns3::ft
 

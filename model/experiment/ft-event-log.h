@@ -20,6 +20,12 @@ class EventLog
     /** The checker must outlive the run. */
     void Subscribe(Checker& checker);
 
+    /** Whether an event would reach a file or a checker. */
+    bool IsHeard() const
+    {
+        return m_file || !m_checkers.empty();
+    }
+
     void Publish(const Event& event);
     /** Publishes a suspicion, unless a trust takes it back at the same instant: then neither shows.
      */

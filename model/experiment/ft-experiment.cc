@@ -5,6 +5,8 @@
 #include "ns3/ft-attended-run.h"
 #include "ns3/ft-error.h"
 
+#include <algorithm>
+
 namespace ns3::ft
 {
 
@@ -138,9 +140,8 @@ Experiment::Describe(ExperimentSummary& summary) const
     summary.inputs = m_inputs;
     summary.duration = GetTime();
     summary.complete = m_complete;
-    summary.faultsPastTheEnd = std::count_if(m_faultTimes.begin(),
-                                             m_faultTimes.end(),
-                                             [&](Nanos time) { return time > summary.duration; });
+    summary.faultsPastTheEnd =
+        std::ranges::count_if(m_faultTimes, [&](Nanos time) { return time > summary.duration; });
     const AttributesInForce inForce = GetAttributesInForce();
     summary.settings = m_choices ? m_choices->Record(inForce) : inForce.values;
     summary.settings.insert(m_notes.begin(), m_notes.end());

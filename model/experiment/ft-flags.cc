@@ -161,7 +161,7 @@ Flags::PassToNs3(const std::string& name, const std::string& text, const std::st
     const bool global = std::any_of(GlobalValue::Begin(),
                                     GlobalValue::End(),
                                     [&](const auto* value) { return value->GetName() == name; });
-    if (name.find("::") != std::string::npos)
+    if (name.contains("::"))
     {
         SetDefaultChecked(name, StringValue(text));
         const std::string attribute = ResolveAttribute(name);
@@ -231,7 +231,7 @@ Flags::Parse(const std::vector<std::string>& arguments)
             const std::size_t equals = argument.find('=');
             const std::string name = argument.substr(start, equals - start);
             const std::string text = equals == std::string::npos ? "" : argument.substr(equals + 1);
-            const auto flag = std::find_if(m_flags.begin(), m_flags.end(), [&](const Flag& known) {
+            const auto flag = std::ranges::find_if(m_flags, [&](const Flag& known) {
                 return known.name == name;
             });
             if (flag == m_flags.end())
@@ -284,7 +284,7 @@ Flags::Apply(Flag& flag)
     {
         const StringValue value(At(Describe(flag.name), [&] { return GetValue(flag); }));
         // Choices::Check refuses a value that the attribute which the run uses could not take.
-        if (m_others.count(attribute) == 0 && IsValid(attribute, value))
+        if (!m_others.contains(attribute) && IsValid(attribute, value))
         {
             SetDefaultChecked(attribute, value);
         }
@@ -294,17 +294,14 @@ Flags::Apply(Flag& flag)
 bool
 Flags::Has(const std::string& name) const
 {
-    return std::any_of(m_flags.begin(), m_flags.end(), [&](const Flag& flag) {
-        return flag.name == name;
-    });
+    return std::ranges::any_of(m_flags, [&](const Flag& flag) { return flag.name == name; });
 }
 
 const Flags::Flag&
 Flags::Find(const std::string& name) const
 {
-    const auto flag = std::find_if(m_flags.begin(), m_flags.end(), [&](const Flag& known) {
-        return known.name == name;
-    });
+    const auto flag =
+        std::ranges::find_if(m_flags, [&](const Flag& known) { return known.name == name; });
     if (flag == m_flags.end())
     {
         Refuse("there is no flag --", name);
@@ -339,7 +336,7 @@ Flags::GetChoices() const
     Choices choices;
     for (const Flag& flag : m_flags)
     {
-        const bool replaced = std::any_of(m_flags.begin(), m_flags.end(), [&](const Flag& other) {
+        const bool replaced = std::ranges::any_of(m_flags, [&](const Flag& other) {
             return other.given && other.replaces == flag.name;
         });
         if (!replaced)

@@ -25,7 +25,7 @@ MessageWindow::NameKind(std::string_view message)
         return std::isalpha(c) == 0 && c != '_' && c != '-';
     };
     message = message.substr(0, LONGEST);
-    const std::string word(message.begin(), std::find_if(message.begin(), message.end(), endsWord));
+    const std::string word(message.begin(), std::ranges::find_if(message, endsWord));
     // Binary messages start with a letter by chance.
     const bool isText = word.size() == message.size() ||
                         std::isprint(static_cast<unsigned char>(message[word.size()])) != 0;
@@ -72,7 +72,7 @@ MessageWindow::Write(const std::string& path) const
         }
         ++number;
     }
-    std::sort(rows.begin(), rows.end());
+    std::ranges::sort(rows);
     CsvFile file(path, "time_ns,event,sender,receiver,kind,round,message");
     for (const auto& [time, id, arrives, message] : rows)
     {

@@ -5,6 +5,7 @@
 #include "ns3/ft-disk.h"
 #include "ns3/ft-text.h"
 
+#include <algorithm>
 #include <cmath>
 #include <numeric>
 
@@ -211,7 +212,7 @@ ProtocolMonitor::AddMetrics(Summary& summary) const
     for (std::size_t i = 0; i < m_samples.size(); ++i)
     {
         std::vector<double> samples = m_samples[i];
-        std::sort(samples.begin(), samples.end());
+        std::ranges::sort(samples);
         const std::size_t count = samples.size();
         // The least sample that so many in a hundred do not exceed, as for the module's own times.
         const auto percentile = [&](std::size_t percent) {

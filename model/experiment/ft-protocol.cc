@@ -10,6 +10,7 @@
 #include "ns3/pointer.h"
 #include "ns3/queue.h"
 
+#include <algorithm>
 #include <array>
 #include <charconv>
 
@@ -31,7 +32,7 @@ CheckName(const char* kind, const std::string& name, const char* joints)
         return isLetter(c) || std::isdigit(c) != 0 ||
                std::string_view(joints).find(c) != std::string::npos;
     };
-    if (name.empty() || !isLetter(name[0]) || !std::all_of(name.begin(), name.end(), fits))
+    if (name.empty() || !isLetter(name[0]) || !std::ranges::all_of(name, fits))
     {
         Refuse("the name of the ",
                kind,
@@ -47,7 +48,7 @@ void
 CheckNew(const char* kind, const std::string& name, const Watchers& known)
 {
     if (name.empty() ||
-        std::any_of(known.begin(), known.end(), [&](const auto& one) { return one.name == name; }))
+        std::ranges::any_of(known, [&](const auto& one) { return one.name == name; }))
     {
         Refuse("each ", kind, " needs a name of its own, and ", Quote(name), " is none");
     }

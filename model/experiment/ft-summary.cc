@@ -96,9 +96,9 @@ Summary::GetVerdict() const
 const Property*
 Summary::FindProperty(const std::string& name) const
 {
-    const auto found = std::find_if(properties.begin(),
-                                    properties.end(),
-                                    [&](const auto& property) { return property.name == name; });
+    const auto found = std::ranges::find_if(properties, [&](const auto& property) {
+        return property.name == name;
+    });
     return found != properties.end() ? &*found : nullptr;
 }
 
@@ -161,7 +161,7 @@ std::ostream&
 operator<<(std::ostream& out, const Property& property)
 {
     std::string label = property.name;
-    std::replace(label.begin(), label.end(), '_', ' ');
+    std::ranges::replace(label, '_', ' ');
     const bool alarm = property.promised && property.verdict == Verdict::FAILED;
     out << std::left << std::setw(LABEL_WIDTH) << label + ' ' << std::right
         << (alarm ? "FAILED" : GetName(property.verdict))

@@ -44,8 +44,8 @@ const Grammar&
 ParseAction(const std::string& text)
 {
     std::string name = FoldName(text);
-    std::replace(name.begin(), name.end(), '_', '-');
-    std::replace(name.begin(), name.end(), ' ', '-');
+    std::ranges::replace(name, '_', '-');
+    std::ranges::replace(name, ' ', '-');
     std::string known;
     for (const Grammar& grammar : ACTIONS)
     {

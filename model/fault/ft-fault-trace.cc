@@ -155,7 +155,7 @@ ReadOutages(std::string_view text, const std::string& fileName)
         Refuse(fileName + ": the times may be seconds or a spreadsheet's dates; head them as start "
                           "(s) or start (d), and likewise the end");
     }
-    if (!events.empty() && std::none_of(events.begin(), events.end(), std::mem_fn(&Event::ends)))
+    if (!events.empty() && std::ranges::none_of(events, std::mem_fn(&Event::ends)))
     {
         Refuse(fileName, ": no outage has an end or a duration", FORMATS);
     }
@@ -194,14 +194,14 @@ FaultTrace
 FaultTrace::Parse(std::string_view text, const std::string& fileName)
 {
     const std::size_t first = std::min(text.find_first_not_of(" \t\r\n"), text.size());
-    const bool isJson = StartsWith(text.substr(first), "[") || StartsWith(text.substr(first), "{");
+    const bool isJson = text.substr(first).starts_with("[") || text.substr(first).starts_with("{");
     std::vector<Event> events = (isJson ? ReadEvents : ReadOutages)(text, fileName);
     if (events.empty())
     {
         Refuse(fileName, ": the trace has no events", FORMATS);
     }
     // Starts come first at each instant, so that a fault of no length needs no order in the file.
-    std::sort(events.begin(), events.end(), [](const Event& a, const Event& b) {
+    std::ranges::sort(events, [](const Event& a, const Event& b) {
         return std::tie(a.time, a.ends, a.server, a.line) <
                std::tie(b.time, b.ends, b.server, b.line);
     });
@@ -307,10 +307,9 @@ FaultTrace::GetEnd(const Time& day) const
 std::ostream&
 operator<<(std::ostream& stream, const FaultTrace& trace)
 {
-    const auto instant =
-        std::count_if(trace.m_outages.begin(), trace.m_outages.end(), [](const auto& outage) {
-            return outage.end == outage.start;
-        });
+    const auto instant = std::ranges::count_if(trace.m_outages, [](const auto& outage) {
+        return outage.end == outage.start;
+    });
     return stream << trace.m_faults << " faults of " << trace.m_servers.size() << " servers in "
                   << Concat(trace.m_end / (1.0 * DAY)) << " days: " << trace.m_outages.size()
                   << " outages, " << instant << " of no length";

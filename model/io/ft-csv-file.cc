@@ -23,11 +23,11 @@ CsvFile::CsvFile(const std::string& path, std::string_view header)
 void
 CsvFile::Put(std::string_view text)
 {
-    const bool isNumber = StartsWith(text, "-") && IsWholeNumber(text.substr(1));
+    const bool isNumber = text.starts_with("-") && IsWholeNumber(text.substr(1));
     const bool isFormula = !isNumber && text.substr(0, 1).find_first_of("=+-@\t\r\n'") == 0;
     const std::string_view guard = isFormula ? "'" : "";
     // Some spreadsheets also split at semicolons and tabs.
-    if (std::none_of(text.begin(), text.end(), [](char c) {
+    if (std::ranges::none_of(text, [](char c) {
             return c == ',' || c == ';' || c == '"' || c == '\t' || c == '\r' || c == '\n';
         }))
     {

@@ -59,7 +59,7 @@ ReadJsonRecords(std::string_view text, const std::string& fileName, const Record
         {
             const std::size_t read = stream.rdbuf()->pubseekoff(0, std::ios::cur, std::ios::in);
             const std::string_view passed = text.substr(counted, read - 1 - counted);
-            line += std::count(passed.begin(), passed.end(), '\n');
+            line += std::ranges::count(passed, '\n');
             counted += passed.size();
         }
         if (depth != itemDepth || starts)

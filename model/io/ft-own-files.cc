@@ -132,7 +132,7 @@ OwnFiles::OfReport(const fs::path& folder)
         {
             names.insert(name);
         }
-        files.m_ownsRecord = std::none_of(names.begin(), names.end(), [](const auto& name) {
+        files.m_ownsRecord = std::ranges::none_of(names, [](const auto& name) {
             return GetReleasedBeginning(name).empty();
         });
         files.AdoptReleased(".drawn", files.m_ownsRecord ? names : std::set<std::string>());
@@ -154,7 +154,7 @@ OwnFiles::ReadRecord()
          m_ownsRecord && record >> fingerprint && std::getline(record.ignore(), name);)
     {
         m_written.insert(name);
-        if (name.find('/') == std::string::npos && IsPlainFile(m_folder / name) &&
+        if (!name.contains('/') && IsPlainFile(m_folder / name) &&
             Fingerprint(m_folder / name) == fingerprint)
         {
             m_intact[name] = fingerprint;
@@ -172,7 +172,7 @@ OwnFiles::AdoptReleased(const std::string& list, const std::set<std::string>& na
     {
         m_written.insert(name);
         const fs::path file = m_folder / name;
-        if (name.find('/') == std::string::npos && (name == list || LooksReleased(file)) &&
+        if (!name.contains('/') && (name == list || LooksReleased(file)) &&
             fs::last_write_time(file) < fs::last_write_time(m_folder / list) + MARGIN)
         {
             m_intact[name] = Fingerprint(file);
@@ -202,14 +202,14 @@ OwnFiles::Get() const
 bool
 OwnFiles::IsForeign(const std::string& name) const
 {
-    const bool ours = name == m_recordName ? m_ownsRecord : m_intact.count(name) > 0;
+    const bool ours = name == m_recordName ? m_ownsRecord : m_intact.contains(name);
     return !ours && fs::exists(fs::symlink_status(m_folder / name));
 }
 
 bool
 OwnFiles::WasWritten(const std::string& name) const
 {
-    return m_written.count(name) > 0;
+    return m_written.contains(name);
 }
 
 const std::string&

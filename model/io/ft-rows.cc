@@ -23,7 +23,7 @@ constexpr std::size_t NONE = std::string_view::npos;
 bool
 StartsComment(std::string_view text, bool ofGraph)
 {
-    return StartsWith(text, "#") || (ofGraph && (StartsWith(text, "%") || StartsWith(text, "//")));
+    return text.starts_with("#") || (ofGraph && (text.starts_with("%") || text.starts_with("//")));
 }
 
 /** Where a dictionary or a comment ends the cells of a graph's line. "Rack #2" is a name. */
@@ -40,7 +40,7 @@ FindTail(std::string_view line, char separator)
         separator == ' ' ? std::min(line.find(" #"), line.find("\t#")) : line.rfind(" #");
     const std::string_view tail = line.substr(mark < brace ? mark + 1 : line.size());
     const bool isName = separator != ' ' && (StartsWithNumber(tail.substr(tail.empty() ? 0 : 1)) ||
-                                             tail.find(separator) != NONE || tail == "#");
+                                             tail.contains(separator) || tail == "#");
     return tail.empty() || isName || StartsWithSheetError(tail) ? NONE : mark;
 }
 
@@ -137,8 +137,7 @@ Rows::Next(Row& row, bool orComment)
                 row.cells.erase(row.cells.begin());
             }
         }
-        if ((orComment || !row.isComment) &&
-            !std::all_of(row.cells.begin(), row.cells.end(), isRule))
+        if ((orComment || !row.isComment) && !std::ranges::all_of(row.cells, isRule))
         {
             return true;
         }
@@ -177,7 +176,7 @@ Rows::GetStyle(const std::vector<std::size_t>& columns) const
         DecimalMarks marks;
         for (Row row; rows.Next(row);)
         {
-            std::for_each(columns.begin(), columns.end(), [&](auto i) { marks.Note(row[i]); });
+            std::ranges::for_each(columns, [&](auto i) { marks.Note(row[i]); });
         }
         return marks;
     };

@@ -27,9 +27,8 @@ FindColumns(const Row& header, const std::string& wanted)
     for (std::size_t i = 0; i < header.cells.size(); ++i)
     {
         const Heading heading = Heading::Parse(header[i]);
-        const auto name = std::find(names.begin(),
-                                    names.end(),
-                                    names.size() > 1 ? Squash(heading.name) : heading.name);
+        const auto name =
+            std::ranges::find(names, names.size() > 1 ? Squash(heading.name) : heading.name);
         if (name != names.end())
         {
             found[{name - names.begin(), !heading.unit.empty()}].emplace_back(i, heading);
@@ -107,7 +106,7 @@ ReadTable(std::string_view text,
     Row row;
     Rows rows = FindHeader(text, fileName, columns, header);
     // Between spaces, a lone # may also head a column of row numbers.
-    if (StartsWith(header.text, "# ") && header.text.find_first_of(",;|\t") == std::string::npos &&
+    if (header.text.starts_with("# ") && header.text.find_first_of(",;|\t") == std::string::npos &&
         Rows(rows).Next(row) && row.cells.size() != header.cells.size() &&
         row.cells.size() > columns.required.size())
     {
@@ -141,8 +140,7 @@ ReadTable(std::string_view text,
         {
             std::string& cell = cells[i] = row[found[i].first];
             const bool plain = columns.plainPoints && found[i].second.unit.empty() &&
-                               cell.find(',') == std::string::npos &&
-                               std::count(cell.begin(), cell.end(), '.') == 1;
+                               !cell.contains(',') && std::ranges::count(cell, '.') == 1;
             if (i >= columns.names && !plain)
             {
                 style.Normalize(cell);

@@ -281,7 +281,7 @@ Port::Drops(const Ptr<Packet>& frame)
 {
     if (!m_cutFrames.empty())
     {
-        const auto cut = std::find(m_cutFrames.begin(), m_cutFrames.end(), frame->GetUid());
+        const auto cut = std::ranges::find(m_cutFrames, frame->GetUid());
         if (cut != m_cutFrames.end())
         {
             m_cutFrames.erase(cut);

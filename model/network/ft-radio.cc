@@ -15,6 +15,7 @@
 #include <cmath>
 #include <iomanip>
 #include <map>
+#include <numbers>
 #include <set>
 
 namespace ns3::ft
@@ -99,8 +100,7 @@ RefuseStrangers(const NetDeviceContainer& radios, const Propagation& propagation
     for (std::size_t i = 0; i < channel->GetNDevices(); ++i)
     {
         const Ptr<NetDevice> stranger = channel->GetDevice(i);
-        for (auto radio = radios.Begin(); own.count(stranger) == 0 && radio != radios.End();
-             ++radio)
+        for (auto radio = radios.Begin(); !own.contains(stranger) && radio != radios.End(); ++radio)
         {
             if (GetPhy(stranger)->GetChannelNumber() == GetPhy(*radio)->GetChannelNumber() &&
                 std::max(propagation.GetSignal(stranger, *radio),
@@ -174,7 +174,7 @@ ConnectByRadio(const NodeContainer& nodes, double radius)
     {
         if (!nodes.Get(i)->GetObject<MobilityModel>())
         {
-            const double angle = 2 * M_PI * i / nodes.GetN();
+            const double angle = 2 * std::numbers::pi * i / nodes.GetN();
             const auto place = CreateObject<ConstantPositionMobilityModel>();
             place->SetPosition({radius * std::cos(angle), radius * std::sin(angle), 0});
             nodes.Get(i)->AggregateObject(place);

@@ -41,19 +41,17 @@ Deal(const std::vector<uint64_t>& work,
     }
     std::vector<std::size_t> order(work.size());
     std::iota(order.begin(), order.end(), 0);
-    std::stable_sort(order.begin(), order.end(), [&](auto x, auto y) {
-        return groupWork[x] > groupWork[y];
-    });
+    std::ranges::stable_sort(order, [&](auto x, auto y) { return groupWork[x] > groupWork[y]; });
 
     std::vector<uint64_t> rankWork(ranks);
     std::vector<uint32_t> rankOfGroup(work.size());
     for (const std::size_t group : order)
     {
-        const auto idlest = std::min_element(rankWork.begin(), rankWork.end());
+        const auto idlest = std::ranges::min_element(rankWork);
         *idlest += groupWork[group];
         rankOfGroup[group] = idlest - rankWork.begin();
     }
-    Plan plan{{}, *std::max_element(rankWork.begin(), rankWork.end())};
+    Plan plan{{}, *std::ranges::max_element(rankWork)};
     for (std::size_t domain = 0; domain < work.size(); ++domain)
     {
         plan.rankOfDomain.push_back(rankOfGroup[groups.find_set(domain)]);
@@ -66,7 +64,7 @@ Deal(const std::vector<uint64_t>& work,
 std::vector<uint32_t>
 PlanRanks(const std::vector<uint64_t>& work, std::vector<PlannedLink> links, uint32_t ranks)
 {
-    std::sort(links.begin(), links.end(), [](auto x, auto y) { return x.delay < y.delay; });
+    std::ranges::sort(links, [](auto x, auto y) { return x.delay < y.delay; });
     Plan best = Deal(work, links, ranks, Nanos(0));
     const uint64_t limit = best.mostWork + best.mostWork / 20;
     // A search by halves for the longest delay below which no link need be cut.

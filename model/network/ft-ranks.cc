@@ -194,7 +194,7 @@ Ranks::Sum(std::vector<uint64_t> numbers)
 {
     const std::string own(reinterpret_cast<const char*>(numbers.data()),
                           numbers.size() * sizeof(uint64_t));
-    std::fill(numbers.begin(), numbers.end(), 0);
+    std::ranges::fill(numbers, 0);
     for (const std::string& part : Share(own))
     {
         for (std::size_t i = 0; i < numbers.size(); ++i)
@@ -213,7 +213,7 @@ Ranks::Max(uint64_t number)
     std::vector<uint64_t> byRank(GetCount());
     byRank[GetOwnRank()] = number;
     byRank = Sum(byRank);
-    return *std::max_element(byRank.begin(), byRank.end());
+    return *std::ranges::max_element(byRank);
 }
 
 void

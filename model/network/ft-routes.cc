@@ -89,7 +89,7 @@ Routes::GetFirstLink(uint32_t from, uint32_t to)
 {
     m_destinations.resize(m_linksAt.size());
     Destination& destination = m_destinations.at(to);
-    if (destination.tree.empty() && destination.firstLinks.count(from) == 0)
+    if (destination.tree.empty() && !destination.firstLinks.contains(from))
     {
         ++m_searchCount;
         // An entry of the map takes the room of about eight of the tree.

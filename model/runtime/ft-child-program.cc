@@ -80,7 +80,7 @@ ChildProgram::Pipe::Pipe()
         reader = fcntl(ends[0], F_DUPFD_CLOEXEC, 3);
         writer = fcntl(ends[1], F_DUPFD_CLOEXEC, 3);
     }
-    std::for_each(ends.begin(), ends.end(), Close);
+    std::ranges::for_each(ends, Close);
     if (reader < 0 || writer < 0)
     {
         Close(reader);

@@ -286,10 +286,9 @@ LinkCore::Assemble(HostId from, uint64_t flags, std::string_view bytes, LinkList
 void
 LinkCore::Retry(Nanos now)
 {
-    const auto link =
-        std::min_element(m_links.begin(), m_links.end(), [](const Link& a, const Link& b) {
-            return a.retryAt < b.retryAt;
-        });
+    const auto link = std::ranges::min_element(m_links, [](const Link& a, const Link& b) {
+        return a.retryAt < b.retryAt;
+    });
     m_retryTime = link->retryAt;
     if (link->retryAt <= now)
     {

@@ -8,6 +8,7 @@
 #include <boost/locale/encoding_utf.hpp>
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
 #include <iostream>
 #include <utility>
 
@@ -39,9 +40,8 @@ std::string
 Excerpt(std::string_view text, std::size_t most)
 {
     std::string shown = boost::locale::conv::utf_to_utf<char>(std::string(text.substr(0, most)));
-    std::replace_if(
-        shown.begin(),
-        shown.end(),
+    std::ranges::replace_if(
+        shown,
         [](unsigned char c) { return std::iscntrl(c) != 0 && c != '\n' && c != '\t'; },
         '?');
     return shown + (text.size() > most ? "..." : "");
@@ -233,7 +233,7 @@ void
 OutsideProcess::OnTimer(const std::string& name)
 {
     // The program has moved or cancelled a timer whose setting still waits for the disk.
-    if (m_timersToSet.count(name) == 0)
+    if (!m_timersToSet.contains(name))
     {
         Step(NameOf(GetId()), Dump({{"type", "timer"}, {"name", name}}));
     }

@@ -6,6 +6,7 @@
 #include "ns3/ft-error.h"
 #include "ns3/ft-text.h"
 
+#include <algorithm>
 #include <iomanip>
 #include <numeric>
 
@@ -65,7 +66,7 @@ MeanOf(Reading read, double most = INFINITY)
 }
 
 Estimator
-MeanTimeOf(Statistics Qos::*measure)
+MeanTimeOf(Statistics Qos::* measure)
 {
     return MeanOf([=](const Trial& t) { return MeanSeconds(t.local.*measure, t.remote.*measure); });
 }
@@ -82,7 +83,7 @@ Interval
 EstimateMistakeRate(const std::vector<Trial>& trials)
 {
     std::vector<EventCount> tallies(trials.size());
-    std::transform(trials.begin(), trials.end(), tallies.begin(), std::mem_fn(&Trial::GetMistakes));
+    std::ranges::transform(trials, tallies.begin(), std::mem_fn(&Trial::GetMistakes));
     return EstimateRate(tallies);
 }
 
@@ -149,11 +150,10 @@ CountRevealed(const SweepPoint& point)
 }
 
 const Metric&
-FindMetric(const std::string& column)
+FindMetric(std::string_view column)
 {
-    return *std::find_if(GetMetrics().begin(), GetMetrics().end(), [&](const Metric& metric) {
-        return metric.column == column;
-    });
+    return *std::ranges::find_if(GetMetrics(),
+                                 [&](const Metric& metric) { return metric.column == column; });
 }
 
 std::string
@@ -189,9 +189,8 @@ Show(const SweepPoint& point, const Metric& metric)
 int64_t
 CountUndecided(const SweepPoint& point)
 {
-    return std::count_if(point.trials.begin(), point.trials.end(), [](const Trial& trial) {
-        return trial.consensus == NEVER;
-    });
+    return std::ranges::count_if(point.trials,
+                                 [](const Trial& trial) { return trial.consensus == NEVER; });
 }
 
 /** A row of compare.csv, by column. */

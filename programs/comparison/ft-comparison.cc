@@ -11,6 +11,7 @@
 
 #include <boost/algorithm/string/split.hpp>
 
+#include <algorithm>
 #include <cmath>
 #include <iomanip>
 
@@ -42,7 +43,7 @@ constexpr std::array KNOBS{Knob{"timeout", "Timeout", true, 1, 2.5, 2},
 const Knob*
 FindKnob(const std::string& detector, const std::string& attribute)
 {
-    const auto found = std::find_if(KNOBS.begin(), KNOBS.end(), [&](const Knob& knob) {
+    const auto found = std::ranges::find_if(KNOBS, [&](const Knob& knob) {
         return Lower(detector) == knob.detector &&
                (attribute.empty() || attribute == knob.attribute);
     });
@@ -105,7 +106,7 @@ class Comparison::Sweep
                               point.GetDetectionTime().estimate.value_or(INFINITY));
         };
         auto& [contender, best] =
-            std::min_element(m_tried.begin(), m_tried.end(), [&](const auto& x, const auto& y) {
+            std::ranges::min_element(m_tried, [&](const auto& x, const auto& y) {
                 return rank(x) < rank(y);
             })->second;
         best.best = true;
@@ -166,7 +167,7 @@ class Comparison::Sweep
                 Round(Scale(contender.MakeRival()->GetPeriod(), std::clamp(excess, 0.1, 10.0))));
             trial = m_runner.Run(contender, 0);
         }
-        if (contender.attributes.count("Period") > 0)
+        if (contender.attributes.contains("Period"))
         {
             m_base.attributes["Period"] = contender.attributes["Period"];
         }

@@ -10,6 +10,7 @@
 #include "ns3/rng-seed-manager.h"
 #include "ns3/string.h"
 
+#include <algorithm>
 #include <numeric>
 
 namespace ns3::ft
@@ -108,7 +109,7 @@ TrialRunner::KeepFailures(const Report& report)
     {
         const auto same = [&](const Property& kept) { return kept.name == property.name; };
         if (property.promised && property.verdict == Verdict::FAILED &&
-            std::none_of(m_result.properties.begin(), m_result.properties.end(), same))
+            std::ranges::none_of(m_result.properties, same))
         {
             property.witness =
                 Concat(report.detector, ", run ", report.run, ": ", property.witness);
@@ -170,7 +171,7 @@ TrialRunner::Run(const Contender& contender, uint32_t seed)
     {
         m_recorded.clear();
     }
-    if (m_recorded.count(seed) == 0)
+    if (!m_recorded.contains(seed))
     {
         m_recorded[seed] = Simulate(contender, seed, true);
         std::size_t events = 0;

@@ -14,7 +14,7 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
-from conftest import ROOT
+from conftest import LIBRARY, ROOT
 from python_package import ENVIRONMENT, children, ft
 
 FAULTS = "time,action,target,peer,value\n1s,crash,1\n1.5s,loss,0,1,0.5\n2s,recover,1\n"
@@ -161,6 +161,7 @@ def test_every_trace_source_of_the_module_fires():
         ft.Consensus("ring:3", hosts=2, duration=4, faults=faults, channel="csma,tdma"),
         small(detector="chen", faults=faults),
         ft.Election("ring:4"),
+        ft.Protocol("counter", "ring:3", hosts=1, duration=1, load=LIBRARY),
     ]
     sources = ft.trace_sources()
     declared = {
@@ -173,7 +174,7 @@ def test_every_trace_source_of_the_module_fires():
     for source, fields in ours.fields.items():
         events = []
         which = 2 if "Election" in source else 1 if "Rival" in source else 0
-        experiments[which].replace().on(source, events.append).run()
+        experiments[3 if "Process" in source else which].replace().on(source, events.append).run()
         assert events and list(vars(events[0])) == fields, source
 
 

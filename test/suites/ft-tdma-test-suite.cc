@@ -308,9 +308,8 @@ PlaceAlongALine(const std::vector<double>& metres)
 void
 NamesAPairThatCannotHear(SimulationCase& test)
 {
-    const std::string message = CatchRefusal([] {
-        Radios().Build(LoadTopology("line:1"), std::vector{PlaceAlongALine({30, 0, 60})});
-    });
+    const std::string message = CatchRefusal(
+        [] { Radios().Build(LoadTopology("line:1"), std::vector{PlaceAlongALine({30, 0, 60})}); });
     FT_CHECK(test, message.find("hosts 1 and 2") != std::string::npos, message);
 }
 

@@ -291,10 +291,7 @@ TEST(ElectionMonitor, CatchesEachPlantedFault)
     // A triangle, and a node apart.
     Nanos now{};
     EventLog log;
-    ElectionMonitor monitor(
-        {0, 1, 2, 3},
-        [&] { return Effort{now}; },
-        log);
+    ElectionMonitor monitor({0, 1, 2, 3}, [&] { return Effort{now}; }, log);
     monitor.SetPatience(1s, 10s);
     monitor.OnFault("start");
     monitor.SetTruth(std::make_shared<Electorate>(std::vector{Rank(0), Rank(1), Rank(2), Rank(3)},

@@ -54,9 +54,7 @@ TEST(RoundTrips, NamesTheLineAndTheCause)
              {",a,b\na,0,1\n", "there is no row for 'b'"},
              {",a,b\na,0\nb,,0\n", "no round trip between any two sites"}})
     {
-        EXPECT_THAT(CatchRefusal([&text = text] {
-                        ParseTopology(text, "rtt.csv", {"", true});
-                    }),
+        EXPECT_THAT(CatchRefusal([&text = text] { ParseTopology(text, "rtt.csv", {"", true}); }),
                     testing::HasSubstr(message));
     }
 }

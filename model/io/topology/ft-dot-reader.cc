@@ -99,7 +99,7 @@ class DotScanner
         }
         m_line += std::count(before, m_next, '\n');
         m_token.assign(start + (m_quoted ? 1 : 0), m_next - (m_quoted ? 1 : 0));
-        if (m_token.find('\\') != std::string::npos)
+        if (m_token.contains('\\'))
         {
             for (const auto& [escape, plain] :
                  {std::pair("\\\n", ""), {"\\\r\n", ""}, {"\\\"", "\""}, {"\\\\", "\\"}})

@@ -28,7 +28,7 @@ ReadDictionary(std::string_view text, Fields& fields)
         // NumPy 2 writes np.float64(2.5).
         const std::string_view value = Trim({from, static_cast<std::size_t>(to - from)});
         const std::size_t open =
-            StartsWith(value, "np.") ? value.find('(') : value.substr(0, 1).find_first_of("'\"");
+            value.starts_with("np.") ? value.find('(') : value.substr(0, 1).find_first_of("'\"");
         return std::string(open == NONE ? value : value.substr(open + 1, value.size() - open - 2));
     };
     const char* const end = text.end() - 1;
@@ -54,7 +54,7 @@ ReadDictionary(std::string_view text, Fields& fields)
 bool
 HasOddCase(std::string_view name)
 {
-    return std::adjacent_find(name.begin(), name.end(), [](unsigned char a, unsigned char b) {
+    return std::ranges::adjacent_find(name, [](unsigned char a, unsigned char b) {
                return (std::islower(a) != 0 || std::isdigit(a) != 0) && std::isupper(b) != 0;
            }) != name.end();
 }
@@ -168,7 +168,7 @@ class EdgeListReader
             if (name.empty() || (isBare && !IsWholeNumber(name) &&
                                  (name.find_first_of("\"{}\t") != NONE ||
                                   name.find_last_of(",;:") == name.size() - 1 ||
-                                  name.find(" --") != NONE || name.find("->") != NONE)))
+                                  name.contains(" --") || name.contains("->"))))
             {
                 Fail(row, " is not the two ends of a link");
             }
@@ -257,8 +257,7 @@ class EdgeListReader
             const std::string& first =
                 m_spellings.try_emplace(folded, IsWholeNumber(folded) ? folded : id).first->second;
             const auto isLetter = [](unsigned char c) { return std::isalpha(c) != 0 || c >= 0x80; };
-            if (first != id && !IsWholeNumber(first) &&
-                std::count_if(id.begin(), id.end(), isLetter) < 3)
+            if (first != id && !IsWholeNumber(first) && std::ranges::count_if(id, isLetter) < 3)
             {
                 RefuseSpellings(id, first);
             }

@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <numbers>
 
 namespace ns3::ft
 {
@@ -31,7 +32,7 @@ GreatCircleKilometres(const Coordinates& from, const Coordinates& to)
         }
     }
     constexpr double EARTH_RADIUS = 6371;
-    constexpr double RADIAN = M_PI / 180;
+    constexpr double RADIAN = std::numbers::pi / 180;
     const auto haversine = [](double degrees) { return (1 - std::cos(degrees * RADIAN)) / 2; };
     const double central = haversine(to.latitude - from.latitude) +
                            std::cos(from.latitude * RADIAN) * std::cos(to.latitude * RADIAN) *
@@ -66,7 +67,7 @@ GraphBuilder::SetField(Fields& fields, bool ofNode, const std::string& name, std
         ofNode ? m_nodeFields.try_emplace(name) : std::pair(m_nodeFields.end(), false);
     if (isNew)
     {
-        known->second = std::any_of(NODE_FIELDS.begin(), NODE_FIELDS.end(), isNamed);
+        known->second = std::ranges::any_of(NODE_FIELDS, isNamed);
     }
     if (ofNode ? known->second : linkFields.Note(name) <= Meaning::LOSS)
     {
@@ -238,7 +239,7 @@ GraphBuilder::Build(const std::string& format, bool isTable)
             source.unusedFields.push_back("node " + name);
         }
     }
-    std::for_each(source.unusedFields.begin(), source.unusedFields.end(), CheckUtf8);
+    std::ranges::for_each(source.unusedFields, CheckUtf8);
     if (options.roundTrips)
     {
         AverageRoundTrips();
@@ -246,7 +247,7 @@ GraphBuilder::Build(const std::string& format, bool isTable)
     const bool isUnmeasured = options.roundTrips && m_edges.empty() && m_vertices.size() > 1;
     const auto lacksDelay = [](const Edge& edge) { return !edge.delay && edge.a != edge.b; };
     const std::string question =
-        linkFields.Ask(isUnmeasured || std::any_of(m_edges.begin(), m_edges.end(), lacksDelay));
+        linkFields.Ask(isUnmeasured || std::ranges::any_of(m_edges, lacksDelay));
     if (isUnmeasured)
     {
         Refuse(fileName, question.empty() ? ": no round trip between any two sites" : question);

@@ -36,9 +36,7 @@ Graph::Graph(std::string name,
         }
     }
     const auto key = [](const Edge& e) { return std::tuple(e.a, e.b, e.delay.value_or(NEVER)); };
-    std::sort(edges.begin(), edges.end(), [&](const Edge& x, const Edge& y) {
-        return key(x) < key(y);
-    });
+    std::ranges::sort(edges, [&](const Edge& x, const Edge& y) { return key(x) < key(y); });
     m_edges.reserve(edges.size());
     for (const Edge& edge : edges)
     {
@@ -132,12 +130,11 @@ Graph::GetPieces() const
         if (hops[vertex] == UNREACHABLE)
         {
             auto& piece = pieces.emplace_back(links.Search(vertex, hops));
-            std::sort(piece.begin(), piece.end());
+            std::ranges::sort(piece);
         }
     }
-    std::stable_sort(pieces.begin(), pieces.end(), [](const auto& x, const auto& y) {
-        return x.size() > y.size();
-    });
+    std::ranges::stable_sort(pieces,
+                             [](const auto& x, const auto& y) { return x.size() > y.size(); });
     return pieces;
 }
 

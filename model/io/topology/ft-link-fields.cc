@@ -20,8 +20,6 @@ namespace
 using namespace std::chrono_literals;
 namespace x3 = boost::spirit::x3;
 
-constexpr std::size_t NONE = std::string::npos;
-
 /** The words of headings. Those without a meaning may go with any other. */
 const std::map<Meaning, std::string_view> WORDS = {
     {Meaning::DELAY, "delay latency latencies lag owd way"},
@@ -42,12 +40,12 @@ FindUnit(std::string_view text, Meaning expected = Meaning::UNKNOWN)
     if (IsOneOf(unit.substr(power > 0 ? 1 : 0), "bps b/s bit/s bits/s bit/sec bits/sec bit bits") ||
         (expected == Meaning::RATE && power > 0 && unit.size() == 1))
     {
-        const bool bytes = text.find("Bps") != NONE || text.find("B/s") != NONE;
+        const bool bytes = text.contains("Bps") || text.contains("B/s");
         return {Meaning::RATE, std::pow(1000, power) * (bytes ? 8 : 1)};
     }
     if (IsOneOf(unit, "km kilometres kilometers m metres meters mi miles"))
     {
-        return {Meaning::LENGTH, unit[0] == 'k' ? 1 : StartsWith(unit, "mi") ? 1.609344 : 0.001};
+        return {Meaning::LENGTH, unit[0] == 'k' ? 1 : unit.starts_with("mi") ? 1.609344 : 0.001};
     }
     // "Delay (min)" is the least delay, and no link's delay is counted in minutes.
     const Meaning time =
@@ -60,7 +58,7 @@ std::string_view
 GetUnit(std::string_view value)
 {
     double number = 0;
-    const char* start = value.begin() + (StartsWith(value, "+") ? 1 : 0);
+    const char* start = value.begin() + (value.starts_with("+") ? 1 : 0);
     return Trim(value.substr(std::from_chars(start, value.end(), number).ptr - value.begin()));
 }
 
@@ -111,7 +109,7 @@ Describe(const std::string& name)
 std::string
 Phrase(const std::string& name, bool isRate)
 {
-    const std::string quote = name.find_first_of(" ()[]<>&;|$#*?") == NONE ? "" : "\"";
+    const std::string quote = name.find_first_of(" ()[]<>&;|$#*?") == std::string::npos ? "" : "\"";
     const std::string flag = "--linkFields=" + quote + name.substr(0, 200) + quote;
     const std::string choice =
         isRate ? " are rates without a unit; give " + flag + ":rate_Mbps (or _bps, _kbps, _Gbps)"
@@ -132,7 +130,8 @@ LinkFields::LinkFields(const TopologyOptions& options)
         rest.remove_prefix(std::min(answer.size() + 1, rest.size()));
         const std::size_t colon = answer.rfind(':');
         const std::string name = FoldName(answer.substr(0, colon));
-        if (colon == NONE || !m_answers.emplace(name, Trim(answer.substr(colon + 1))).second ||
+        if (colon == std::string::npos ||
+            !m_answers.emplace(name, Trim(answer.substr(colon + 1))).second ||
             Classify(name) == Meaning::UNKNOWN)
         {
             Refuse("--linkFields: " + Quote(answer) +
@@ -174,13 +173,13 @@ LinkFields::ParseHeading(const std::string& heading) const
     // A round-trip delay is a round trip, and a loss rate a loss.
     std::set<Meaning> meanings(found.begin(), found.end());
     meanings.erase(Meaning::UNKNOWN);
-    meanings.erase(meanings.count(Meaning::ROUND_TRIP) > 0 ? Meaning::DELAY : Meaning::UNKNOWN);
-    meanings.erase(meanings.count(Meaning::LOSS) > 0 ? Meaning::RATE : Meaning::UNKNOWN);
+    meanings.erase(meanings.contains(Meaning::ROUND_TRIP) ? Meaning::DELAY : Meaning::UNKNOWN);
+    meanings.erase(meanings.contains(Meaning::LOSS) ? Meaning::RATE : Meaning::UNKNOWN);
     field.meaning = meanings.size() == 1                     ? *meanings.begin()
                     : found.empty() && field.unit.size() > 1 ? measures
                                                              : Meaning::UNKNOWN;
-    if (m_roundTrips && field.meaning == Meaning::DELAY && name.find("way") == NONE &&
-        !StartsWith(name, "owd"))
+    if (m_roundTrips && field.meaning == Meaning::DELAY && !name.contains("way") &&
+        !name.starts_with("owd"))
     {
         field.meaning = Meaning::ROUND_TRIP;
     }

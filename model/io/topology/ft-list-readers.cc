@@ -35,9 +35,9 @@ ReadBriteSection(Rows& rows, GraphBuilder& builder, const char* name)
     do
     {
         row = Expect(rows, builder, 1, SIZE_MAX, name);
-    } while (StartsWith(row[0], "Model") || StartsWith(row[0], "Topology"));
+    } while (row[0].starts_with("Model") || row[0].starts_with("Topology"));
     const std::size_t open = row.text.find('(') + 1;
-    if (!StartsWith(row[0], name))
+    if (!row[0].starts_with(name))
     {
         Refuse("expected BRITE's line '", name, " ( N )'");
     }
@@ -95,11 +95,11 @@ ReadRocketfuel(std::string_view text, GraphBuilder& builder)
     for (Row row; rows.Next(row);)
     {
         builder.line = row.line;
-        const auto arrow = std::find(row.cells.begin(), row.cells.end(), "->");
+        const auto arrow = std::ranges::find(row.cells, "->");
         const auto name =
             std::find_if(arrow, row.cells.end(), [](auto& word) { return word[0] == '='; });
         // Routers of other networks have negative numbers.
-        if (StartsWith(row[0], "-"))
+        if (row[0].starts_with("-"))
         {
             continue;
         }
@@ -114,7 +114,7 @@ ReadRocketfuel(std::string_view text, GraphBuilder& builder)
             {
                 links.emplace_back(node, word->substr(1, word->size() - 2));
             }
-            else if (!StartsWith(*word, "{"))
+            else if (!word->starts_with("{"))
             {
                 Refuse("expected a neighbour as <uid> or {-uid}");
             }
@@ -140,7 +140,7 @@ ReadNodeLink(std::string_view text, GraphBuilder& builder)
         }
     };
     const auto keys = ReadJsonRecords(text, builder.fileName, add);
-    if (keys.count("nodes") == 0 || keys.count("links") + keys.count("edges") == 0)
+    if (!keys.contains("nodes") || keys.count("links") + keys.count("edges") == 0)
     {
         RefuseAt(builder.fileName, 1, R"(node-link JSON has "nodes" and "links")", KNOWN_FORMATS);
     }

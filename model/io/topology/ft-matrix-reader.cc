@@ -20,7 +20,7 @@ using Body = boost::iterator_range<std::vector<Row>::const_iterator>;
 std::optional<double>
 GetSize(std::string cell)
 {
-    std::replace(cell.begin(), cell.end(), ',', '.');
+    std::ranges::replace(cell, ',', '.');
     double size = 0;
     const bool isNumber =
         std::from_chars(cell.data(), cell.data() + cell.size(), size).ptr > cell.data();
@@ -61,15 +61,14 @@ IsFirstRow(const Row& header, const Matrix& matrix, std::size_t side)
 {
     const auto isValue = [](const Site& site) {
         return site.label.find_first_not_of("0123456789.,eE+-") == std::string::npos &&
-               std::count(site.label.begin(), site.label.end(), '.') < 2 && GetSize(site.label);
+               std::ranges::count(site.label, '.') < 2 && GetSize(site.label);
     };
     const auto isId = [](const Site& site) { return IsWholeNumber(site.label); };
     const auto& sites = matrix.sites;
     const bool endsDiagonal = IsBlank(matrix.corner) &&
                               (!matrix.corner.empty() || (*sites[0].row)[sites[0].column].empty());
-    return std::all_of(sites.begin(), sites.end(), isValue) &&
-           (side > 1 || !std::all_of(sites.begin(), sites.end(), isId) ||
-            (endsDiagonal && !Counts(header, 1)));
+    return std::ranges::all_of(sites, isValue) &&
+           (side > 1 || !std::ranges::all_of(sites, isId) || (endsDiagonal && !Counts(header, 1)));
 }
 
 /** The matrix below this header, if the rows repeat its labels in that column, in any order. */
@@ -99,12 +98,11 @@ MatchLabels(const Row& header, Body body, std::size_t side, const std::string& f
         {
             matrix.sites.push_back({label, row->second, column});
             unmatched.erase(row);
-            words += std::count_if(body.begin(), body.end(), isText);
+            words += std::ranges::count_if(body, isText);
         }
         // A column with text and no number holds remarks.
         else if (column != side && !label.empty() &&
-                 (std::none_of(body.begin(), body.end(), isText) ||
-                  std::any_of(body.begin(), body.end(), isNumber)))
+                 (std::ranges::none_of(body, isText) || std::ranges::any_of(body, isNumber)))
         {
             flaws.emplace(body.back().line + 1,
                           "there is no row for " + Quote(label) + ", or it has two columns");
@@ -113,7 +111,7 @@ MatchLabels(const Row& header, Body body, std::size_t side, const std::string& f
     for (const Row& row : body)
     {
         const auto isOwn = [&](const Site& site) { return site.row == &row; };
-        if (std::none_of(matrix.sites.begin(), matrix.sites.end(), isOwn))
+        if (std::ranges::none_of(matrix.sites, isOwn))
         {
             flaws.emplace(row.line, Quote(row[side]) + " is not in the header, or has two rows");
         }
@@ -124,7 +122,7 @@ MatchLabels(const Row& header, Body body, std::size_t side, const std::string& f
         }
     }
     // A first link, such as "gw 1 5" above links from 1 and from gw, must not pass for a header.
-    const bool isLink = std::any_of(header.cells.begin(), header.cells.end(), StartsWithNumber) &&
+    const bool isLink = std::ranges::any_of(header.cells, StartsWithNumber) &&
                         (shift > 0 ? widest <= header.cells.size()
                                    : !flaws.empty() || StartsWithNumber(matrix.corner));
     const bool hasCorner = side == 0 && header[0].empty();
@@ -234,7 +232,7 @@ AddNodes(const Matrix& matrix, char separator, GraphBuilder& builder)
         {
             Refuse("spaces do not show which cells this short row lacks; write - in those");
         }
-        std::for_each(row->cells.begin(), row->cells.end(), [&](auto& cell) { marks.Note(cell); });
+        std::ranges::for_each(row->cells, [&](auto& cell) { marks.Note(cell); });
     }
     return {separator, [marks] { return marks; }};
 }
@@ -283,8 +281,7 @@ ReadMatrix(const TableTop& top, GraphBuilder& builder)
 {
     // Only titles and labels stand above a matrix.
     const auto hasNumbers = [](const Row& row) {
-        return !row.isComment &&
-               std::count_if(row.cells.begin(), row.cells.end(), StartsWithNumber) > 1;
+        return !row.isComment && std::ranges::count_if(row.cells, StartsWithNumber) > 1;
     };
     const auto& rows = top.rows;
     const auto last = std::find_if(rows.begin(),
@@ -316,7 +313,7 @@ ReadMatrix(const TableTop& top, GraphBuilder& builder)
             !first->isComment && !(isCounted && first == last) &&
             (header.cells.size() < 3 ||
              header.cells.size() != static_cast<std::size_t>(rows.end() - first) ||
-             std::none_of(header.cells.begin(), header.cells.end(), namesField));
+             std::ranges::none_of(header.cells, namesField));
         for (const std::size_t side : {1, 0})
         {
             matrix = matrix || !mayStart ? matrix

@@ -18,7 +18,6 @@ namespace
 using Ends = std::array<std::size_t, 2>;
 
 constexpr std::size_t TOP_ROWS = 100;
-constexpr std::size_t NONE = std::string::npos;
 
 Cells
 Split(std::string_view line, char separator)
@@ -54,19 +53,17 @@ FindSeparator(std::string_view line)
     for (const char separator : {'\t', ';', '|', ','})
     {
         const Cells cells = Split(line, separator);
-        const auto isCut = [](auto& cell) {
-            return std::count(cell.begin(), cell.end(), '"') == 1;
-        };
+        const auto isCut = [](auto& cell) { return std::ranges::count(cell, '"') == 1; };
         if (cells.size() < 2 || isCut(cells[0]) || isCut(cells[1]) ||
             IsNumbered(Split(cells[0], ' ')))
         {
             continue;
         }
         // Commas may also be decimal ones, or stand inside both names, as in Rocketfuel's.
-        const auto hasComma = [](const std::string& word) { return word.find(',') != NONE; };
+        const auto hasComma = [](const std::string& word) { return word.contains(','); };
         const bool isInside =
             separator == ',' && isSpaced &&
-            (line.find(",+") != NONE || (!hasComma(words[0]) && !hasComma(words[1])) ||
+            (line.find(",+") != std::string::npos || (!hasComma(words[0]) && !hasComma(words[1])) ||
              (StartsWithNumber(words[0]) && StartsWithNumber(words[1])) ||
              (hasComma(words[0]) && hasComma(words[1]) && !IsLink(cells)));
         return isInside ? ' ' : separator;
@@ -100,7 +97,7 @@ FindEnds(const Cells& headings, const LinkFields& meanings)
         {
             const std::size_t size = pairs[pair].size();
             const std::size_t place =
-                StartsWith(name, pairs[pair]) && size > 1 ? 0 : name.size() - size;
+                name.starts_with(pairs[pair]) && size > 1 ? 0 : name.size() - size;
             if (name.size() >= size && name.substr(place, size) == pairs[pair])
             {
                 const auto twin =
@@ -168,7 +165,7 @@ AreNodes(const std::vector<Row>& rows, const Row& own, Ends ends, std::size_t co
     const auto isEnd = [&](const std::string& cell) {
         const std::string name = FoldName(cell);
         const bool isAlike = name.size() == one.size() && !IsWholeNumber(name) &&
-                             StartsWith(name, one.substr(0, one.size() - 1));
+                             name.starts_with(one.substr(0, one.size() - 1));
         return name == one || name == FoldName(own[ends[1]]) || (orAlike && isAlike);
     };
     return std::any_of(rows.begin(),
@@ -228,12 +225,12 @@ std::string
 ToId(const std::string& word)
 {
     std::string text = word;
-    std::replace(text.begin(), text.end(), ',', '.');
+    std::ranges::replace(text, ',', '.');
     double number = -1;
     const char* end = text.data() + text.size();
     // "1,0" may be a place in a grid, "1,000" or "1.000" a thousand, and "1e3" a name.
     const std::size_t mark = word.find_first_of(".,+");
-    const bool plain = mark != NONE &&
+    const bool plain = mark != std::string::npos &&
                        (word[mark] == ',' ? mark + 3 == word.size()
                                           : mark + 4 != word.size() || word[mark] == '+') &&
                        std::from_chars(text.data(), end, number).ptr == end;
@@ -246,7 +243,7 @@ StripLink(Cells& cells, char separator)
 {
     if (separator == '\t' || separator == '|')
     {
-        cells.erase(std::remove(cells.begin(), cells.end(), ""), cells.end());
+        std::erase(cells, "");
     }
     if (cells.size() > 2 && !StartsWithNumber(cells[1]) &&
         IsOneOf(cells[1], "- -- -> --> <-> <--> => \u2013 \u2192"))
@@ -273,7 +270,7 @@ IsNumbered(const Cells& cells)
 bool
 IsDictionary(std::string_view cell)
 {
-    return StartsWith(cell, "{") && cell.find_first_of("'\"}") == 1 && cell.back() == '}';
+    return cell.starts_with("{") && cell.find_first_of("'\"}") == 1 && cell.back() == '}';
 }
 
 bool
@@ -328,7 +325,7 @@ EdgeListLayout::Find(const TableTop& top, GraphBuilder& builder)
                                   IsDictionary(row.cells.back()) ||
                                   (row.cells.size() == 1 && StartsWithNumber(row[0])));
     };
-    const std::size_t sure = std::find_if(rows.begin(), rows.end(), isSure) - rows.begin();
+    const std::size_t sure = std::ranges::find_if(rows, isSure) - rows.begin();
     for (std::size_t place = 0; place < std::min(sure, TOP_ROWS); ++place)
     {
         builder.line = rows[place].line;

@@ -28,8 +28,8 @@ RefuseOtherFormats(Rows lines, std::string_view text)
                            !IsWholeNumber(first[0].substr(first[0].size() - 1)) &&
                            std::min(text.find("\n#\n"), text.find("\n#\r")) < text.size();
     if (isTrivial || IsOneOf(word, "*vertices *network %%matrixmarket leda.graph") ||
-        StartsWith(word, ">>") || (word == "#" && IsWholeNumber(first[0]) && !second.isComment) ||
-        (second.isComment && StartsWith(second[0], "GMT ")))
+        word.starts_with(">>") || (word == "#" && IsWholeNumber(first[0]) && !second.isComment) ||
+        (second.isComment && second[0].starts_with("GMT ")))
     {
         Refuse("Pajek, Matrix Market, LEDA, graph6, TGF, LGL and adjacency lists are not read, and "
                "the "
@@ -49,7 +49,7 @@ Recognize(std::string_view text, const std::string& fileName)
     const std::string word = start.substr(0, start.find_first_of(" \t{[\""));
     const std::size_t bracket =
         text.find_first_of("{[", row.cells.empty() ? 0 : row.text.data() - text.data());
-    if (start[0] == '<' || start[0] == '{' || StartsWith(start, "[{") || start == "[")
+    if (start[0] == '<' || start[0] == '{' || start.starts_with("[{") || start == "[")
     {
         return start[0] == '<' ? ReadGraphMl : ReadNodeLink;
     }
@@ -57,17 +57,16 @@ Recognize(std::string_view text, const std::string& fileName)
     {
         return text[bracket] == '{' ? ReadDot : ReadGml;
     }
-    if (StartsWith(start, "/*") || StartsWith(start, "topology: ("))
+    if (start.starts_with("/*") || start.starts_with("topology: ("))
     {
         return start[0] == '/' ? ReadDot : ReadBrite;
     }
     // Only Inet has two numbers on its first line and three on its second.
     Rows rows(text, fileName, ' ', true);
     const auto hasNumbers = [&](std::size_t count) {
-        return row.cells.size() == count &&
-               std::all_of(row.cells.begin(), row.cells.end(), IsWholeNumber);
+        return row.cells.size() == count && std::ranges::all_of(row.cells, IsWholeNumber);
     };
-    if (IsWholeNumber(word) && rows.Next(row) && row.cells.size() > 2 && StartsWith(row[1], "@"))
+    if (IsWholeNumber(word) && rows.Next(row) && row.cells.size() > 2 && row[1].starts_with("@"))
     {
         return ReadRocketfuel;
     }

@@ -20,9 +20,8 @@ constexpr uint64_t WITHOUT_VALUE = 2;
 Incarnation
 Decree::GetVoter(uint32_t rank) const
 {
-    const auto found = std::find_if(voters.begin(), voters.end(), [rank](const auto& voter) {
-        return voter.first == rank;
-    });
+    const auto found =
+        std::ranges::find_if(voters, [rank](const auto& voter) { return voter.first == rank; });
     return found != voters.end() ? found->second : 0;
 }
 
@@ -61,7 +60,7 @@ Decree::Decode(std::string_view bytes, uint32_t size)
     for (uint32_t left = takeBelow(size + 1); left > 0; --left)
     {
         const uint32_t rank = takeBelow(size);
-        valid = valid && std::count(decree.leaders.begin(), decree.leaders.end(), rank) == 0;
+        valid = valid && std::ranges::count(decree.leaders, rank) == 0;
         decree.leaders.push_back(rank);
     }
     decree.voters.resize(takeBelow(size + 1));

@@ -308,10 +308,7 @@ SequenceCore::Conclude(const Outcome& outcome)
     m_instance = next;
     m_core.reset();
     m_decided = false;
-    m_inbox.erase(std::remove_if(m_inbox.begin(),
-                                 m_inbox.end(),
-                                 [this](const Waiting& waiting) { return waiting.slot <= m_slot; }),
-                  m_inbox.end());
+    std::erase_if(m_inbox, [this](const Waiting& waiting) { return waiting.slot <= m_slot; });
     m_oldestNeeded = std::min(outcome.decree.oldestNeeded, m_slot);
     m_log.Trim(outcome);
     Install(outcome.decree);
@@ -336,7 +333,7 @@ SequenceCore::Install(const Decree& decree)
     m_order = decree.leaders;
     for (uint32_t rank = 0; rank < m_setup.size; ++rank)
     {
-        if (std::count(decree.leaders.begin(), decree.leaders.end(), rank) == 0)
+        if (std::ranges::count(decree.leaders, rank) == 0)
         {
             m_order.push_back(rank);
         }

@@ -155,7 +155,7 @@ SwimCore::OnAck(uint32_t sequence)
         ChangeHealth(-1);
         return;
     }
-    const auto errand = std::find_if(m_errands.begin(), m_errands.end(), [&](const Errand& open) {
+    const auto errand = std::ranges::find_if(m_errands, [&](const Errand& open) {
         return open.sequence == sequence;
     });
     if (errand != m_errands.end())
@@ -322,10 +322,9 @@ SwimCore::Reconnect(Nanos now)
 {
     m_nextReconnect = now + m_policy.reconnectInterval;
     std::vector<HostId> dead;
-    std::copy_if(m_probeOrder.begin(),
-                 m_probeOrder.end(),
-                 std::back_inserter(dead),
-                 [&](auto host) { return m_membership.Get(host).liveness == Liveness::DEAD; });
+    std::ranges::copy_if(m_probeOrder, std::back_inserter(dead), [&](auto host) {
+        return m_membership.Get(host).liveness == Liveness::DEAD;
+    });
     // As in Serf: all the living together try each of the dead about once in an interval.
     if (!dead.empty() && m_driver.draw() * (m_hosts - dead.size()) < dead.size())
     {

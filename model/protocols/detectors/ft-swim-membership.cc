@@ -71,7 +71,7 @@ SwimMembership::Refute(const Rumour& rumour)
         stamp.second = std::max(stamp.second, rumour.stamp.second) + 1;
     }
     // An outdated charge shows that somebody has missed the answer, so that goes out again.
-    if (current || std::none_of(m_news.begin(), m_news.end(), [this](const News& news) {
+    if (current || std::ranges::none_of(m_news, [this](const News& news) {
             return news.rumour.host == m_self;
         }))
     {
@@ -90,8 +90,7 @@ SwimMembership::Accuse(const Rumour& rumour, Nanos now)
         Accept(rumour, now);
     }
     auto& [accusers, expiry] = m_suspicions[rumour.host];
-    if (accusers.size() > wanted ||
-        std::find(accusers.begin(), accusers.end(), rumour.accuser) != accusers.end())
+    if (accusers.size() > wanted || std::ranges::find(accusers, rumour.accuser) != accusers.end())
     {
         return;
     }
@@ -156,10 +155,7 @@ SwimMembership::GetNextExpiry() const
 void
 SwimMembership::Spread(const Rumour& rumour)
 {
-    m_news.erase(std::remove_if(m_news.begin(),
-                                m_news.end(),
-                                [&](const News& old) { return old.rumour.host == rumour.host; }),
-                 m_news.end());
+    std::erase_if(m_news, [&](const News& old) { return old.rumour.host == rumour.host; });
     m_news.insert(m_news.begin(), {rumour});
 }
 

@@ -6,10 +6,9 @@
 #include "ns3/ft-error.h"
 #include "ns3/node-list.h"
 
-#include <boost/range/algorithm/for_each.hpp>
-#include <boost/range/irange.hpp>
-
+#include <algorithm>
 #include <cmath>
+#include <ranges>
 
 namespace ns3::ft
 {
@@ -154,8 +153,8 @@ SyntheticDetector::OnDetectorStart()
             PlanRecurrence(host.GetId(), now + Scale(ToNanos(m_mistakeRecurrence), phase));
         }
     };
-    MakesMistakes() ? void(boost::for_each(boost::irange(group.members.size()), meet))
-                    : void(boost::for_each(group.everCrashed, meet));
+    MakesMistakes() ? void(std::ranges::for_each(std::views::iota(0UZ, group.members.size()), meet))
+                    : void(std::ranges::for_each(group.everCrashed, meet));
     for (const Mistake& mistake : m_script)
     {
         if (mistake.start + mistake.length > now)

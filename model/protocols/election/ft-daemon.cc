@@ -171,10 +171,9 @@ Daemon::ChooseNodes()
     case DaemonKind::DISTRIBUTED:
         while (m_chosen.empty())
         {
-            std::copy_if(m_enabled.begin(),
-                         m_enabled.end(),
-                         std::back_inserter(m_chosen),
-                         [this](uint32_t) { return m_draw(2) == 0; });
+            std::ranges::copy_if(m_enabled, std::back_inserter(m_chosen), [this](uint32_t) {
+                return m_draw(2) == 0;
+            });
         }
         return;
     case DaemonKind::SYNCHRONOUS:

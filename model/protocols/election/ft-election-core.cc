@@ -14,9 +14,8 @@ template <typename Neighbours>
 auto
 FindFrom(Neighbours& neighbours, ElectionId id)
 {
-    return std::partition_point(neighbours.begin(), neighbours.end(), [id](const auto& neighbour) {
-        return neighbour.id < id;
-    });
+    return std::ranges::partition_point(neighbours,
+                                        [id](const auto& neighbour) { return neighbour.id < id; });
 }
 
 } // namespace
@@ -72,10 +71,9 @@ ElectionCore::Receive(uint32_t link, const Beacon& beacon, Nanos now)
     const std::size_t known = m_links.at(link).neighbours.size();
     Neighbour& neighbour = FindOrAdd(link, beacon.sender);
     neighbour.lastHeard = now;
-    const bool hearsMe =
-        id >= beacon.firstCovered && id <= beacon.lastCovered
-            ? std::find(beacon.heard.begin(), beacon.heard.end(), id) != beacon.heard.end()
-            : neighbour.hearsMe;
+    const bool hearsMe = id >= beacon.firstCovered && id <= beacon.lastCovered
+                             ? std::ranges::find(beacon.heard, id) != beacon.heard.end()
+                             : neighbour.hearsMe;
     const bool isNew = m_links[link].neighbours.size() > known;
     if (hearsMe == neighbour.hearsMe && beacon.levels == neighbour.levels)
     {

@@ -102,8 +102,7 @@ class GraphSearch
                 SearchFrom(start);
             }
         }
-        const uint64_t longest =
-            m_cyclic ? 0 : *std::max_element(m_longest.begin(), m_longest.end());
+        const uint64_t longest = m_cyclic ? 0 : *std::ranges::max_element(m_longest);
         ++m_found.graphs;
         m_found.states += states;
         m_found.cyclic += m_cyclic ? 1 : 0;
@@ -184,9 +183,8 @@ class GraphSearch
     {
         ++m_found.terminal;
         // A level that reaches every node must also come to be output, or it would not be fast.
-        const bool reachesAll =
-            static_cast<int32_t>(*std::max_element(m_hops.begin(), m_hops.end())) <=
-            m_rule.GetLevels()[m_space.level].bound;
+        const bool reachesAll = static_cast<int32_t>(*std::ranges::max_element(m_hops)) <=
+                                m_rule.GetLevels()[m_space.level].bound;
         for (uint32_t node = 0; node < m_space.nodes; ++node)
         {
             const bool right = Get(node).max == RankOf(m_space.nodes - 1) &&

@@ -18,7 +18,7 @@ Adjacency
 LinkThoseUp(const std::vector<bool>& up, std::vector<Edge> edges)
 {
     const auto isDead = [&](const Edge& edge) { return !up[edge.a] || !up[edge.b]; };
-    edges.erase(std::remove_if(edges.begin(), edges.end(), isDead), edges.end());
+    std::erase_if(edges, isDead);
     return {static_cast<uint32_t>(up.size()), edges};
 }
 
@@ -34,9 +34,7 @@ Electorate::Electorate(std::vector<Rank> nodeRanks,
 {
     std::vector<uint32_t> order(ranks.size());
     std::iota(order.begin(), order.end(), 0);
-    std::sort(order.begin(), order.end(), [&](uint32_t a, uint32_t b) {
-        return ranks[a] > ranks[b];
-    });
+    std::ranges::sort(order, [&](uint32_t a, uint32_t b) { return ranks[a] > ranks[b]; });
     std::vector<uint32_t> hops(ranks.size(), Graph::UNREACHABLE);
     for (const uint32_t leader : order)
     {
@@ -66,8 +64,8 @@ GetElectionIds(const Graph& graph)
         whole = whole && parsed.ec == std::errc() && parsed.ptr == end;
     }
     std::vector<ElectionId> sorted = ids;
-    std::sort(sorted.begin(), sorted.end());
-    if (!whole || std::adjacent_find(sorted.begin(), sorted.end()) != sorted.end())
+    std::ranges::sort(sorted);
+    if (!whole || std::ranges::adjacent_find(sorted) != sorted.end())
     {
         std::iota(ids.begin(), ids.end(), 0);
     }
@@ -80,7 +78,7 @@ IdIndex::IdIndex(const std::vector<ElectionId>& ids)
     {
         m_sorted.emplace_back(ids[position], position);
     }
-    std::sort(m_sorted.begin(), m_sorted.end());
+    std::ranges::sort(m_sorted);
     for (std::size_t i = 1; i < m_sorted.size(); ++i)
     {
         if (m_sorted[i].first == m_sorted[i - 1].first)

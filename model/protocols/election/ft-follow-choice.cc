@@ -20,7 +20,7 @@ const Move&
 Follower::ChooseMove(const std::vector<Move>& moves, uint32_t guard) const
 {
     const auto isOfGuard = [guard](const Move& move) { return move.guard == guard; };
-    const auto first = std::find_if(moves.begin(), moves.end(), isOfGuard);
+    const auto first = std::ranges::find_if(moves, isOfGuard);
     const auto last = std::find_if_not(first, moves.end(), isOfGuard);
     if (m_choice == FollowChoice::RANDOM)
     {

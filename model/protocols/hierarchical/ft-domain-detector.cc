@@ -49,10 +49,7 @@ DomainDetector::GetTypeId()
 }
 
 DomainDetector::DomainDetector()
-    : m_deadlineTimer(
-          this,
-          [this] { return m_core->GetNextDeadline(); },
-          [this] { OnDeadline(); })
+    : m_deadlineTimer(this, [this] { return m_core->GetNextDeadline(); }, [this] { OnDeadline(); })
 {
 }
 

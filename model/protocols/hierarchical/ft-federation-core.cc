@@ -197,8 +197,7 @@ FederationCore::FollowSnapshot(const NewsFrame& frame)
         ++m_snapshotPartsHeard;
         // A snapshot from before this incarnation may lack news that was aired since, unheard here.
         m_snapshotKnowsMe =
-            m_snapshotKnowsMe ||
-            std::any_of(frame.entries.begin(), frame.entries.end(), [this](const Entry& entry) {
+            m_snapshotKnowsMe || std::ranges::any_of(frame.entries, [this](const Entry& entry) {
                 return entry.host == m_self && entry.status == m_view.Get(m_self);
             });
         if (frame.last && m_snapshotKnowsMe)
@@ -332,7 +331,7 @@ FederationCore::NextFrame(Nanos now)
             m_snapshotToSend.back().entries.push_back(entry);
         }
         m_snapshotToSend.back().last = true;
-        std::reverse(m_snapshotToSend.begin(), m_snapshotToSend.end());
+        std::ranges::reverse(m_snapshotToSend);
     }
     if (m_snapshotToSend.empty())
     {

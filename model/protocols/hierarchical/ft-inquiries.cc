@@ -31,8 +31,7 @@ Inquiries::Poll(HostId self,
     const auto isAnswered = [&](const Question& question) {
         return !(view.Get(question.entry.host) < question.entry.status);
     };
-    m_questions.erase(std::remove_if(m_questions.begin(), m_questions.end(), isAnswered),
-                      m_questions.end());
+    std::erase_if(m_questions, isAnswered);
     std::vector<Envelope> datagrams;
     for (auto& [entry, due, attempt] : m_questions)
     {

@@ -124,9 +124,9 @@ Reachability::Assess(Nanos now)
                                  ? m_watches.at(m_tree.GetSibling(m_place, place).first)
                                  : *gateway;
         const bool unreachable =
-            watch.silent || std::any_of(watch.told.begin(),
-                                        watch.told.end(),
-                                        [&](const Group& group) { return group.Contains(place); });
+            watch.silent || std::ranges::any_of(watch.told, [&](const Group& group) {
+                return group.Contains(place);
+            });
         const auto [key, status] = GetVerdict(place);
         if (unreachable != status.crashed && (watch.silent || watch.serial > 0))
         {
@@ -161,7 +161,7 @@ Reachability::ListUnreachable(uint32_t tier) const
             places.push_back(place);
         }
     }
-    std::sort(places.begin(), places.end());
+    std::ranges::sort(places);
     std::vector<Group> runs;
     for (const uint32_t place : places)
     {

@@ -100,8 +100,7 @@ ConsensusChecker::OnDecide(HostId host,
         record.opening = value.substr(0, OPENING_BYTES);
         record.firstDecider = host;
         const auto proposals = m_proposals.extract(instance);
-        if (!proposals ||
-            std::count(proposals.mapped().begin(), proposals.mapped().end(), digest) == 0)
+        if (!proposals || std::ranges::count(proposals.mapped(), digest) == 0)
         {
             fail(m_validity, ", which no host had proposed");
         }

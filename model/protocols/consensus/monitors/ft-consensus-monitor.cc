@@ -5,6 +5,7 @@
 #include "ns3/ft-error.h"
 #include "ns3/ft-text.h"
 
+#include <algorithm>
 #include <cmath>
 #include <numeric>
 
@@ -230,12 +231,11 @@ ConsensusMonitor::CountVoters() const
         const auto counts = [&](const Ptr<ConsensusApplication>& application) {
             return application->CountsAsVoter(host, truth.GetCrashes(host).size());
         };
-        const bool votes =
-            truth.IsUp(host) && std::any_of(m_applications.begin(), m_applications.end(), counts);
+        const bool votes = truth.IsUp(host) && std::ranges::any_of(m_applications, counts);
         counted.push_back(votes ? 1 : 0);
     }
     counted = Ranks::Sum(counted);
-    return counted.size() - std::count(counted.begin(), counted.end(), 0);
+    return counted.size() - std::ranges::count(counted, 0);
 }
 
 std::string
@@ -466,10 +466,9 @@ void
 ConsensusMonitor::Judge(Summary& report) const
 {
     // Only a second group needs a name.
-    m_isFirstGroup =
-        std::none_of(report.properties.begin(),
-                     report.properties.end(),
-                     [](const Property& property) { return property.name == "termination"; });
+    m_isFirstGroup = std::ranges::none_of(report.properties, [](const Property& property) {
+        return property.name == "termination";
+    });
     const std::string suffix =
         m_isFirstGroup ? "" : Concat('_', m_hosts.first, '-', m_hosts.end() - 1);
     for (Property property : {m_checker.GetValidity(),

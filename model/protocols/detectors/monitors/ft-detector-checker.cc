@@ -144,7 +144,7 @@ DetectorChecker::Measure(const Case& end,
             continue;
         }
         const Nanos length = std::max(start - crashTime, Nanos(0));
-        if (m_selfHalts.count({end.subject, crash}) == 0)
+        if (!m_selfHalts.contains({end.subject, crash}))
         {
             const bool revealed = withdrawnAtOnce || crash < opinion.incarnation;
             (revealed ? samples.revelation : samples.detection).Add(length);
@@ -190,9 +190,8 @@ class DetectorChecker::Trial
         {
             m_found.eventualWeakAccuracy.witness = "every live host is still suspected by another";
         }
-        std::stable_sort(m_found.crashes.begin(),
-                         m_found.crashes.end(),
-                         [](const auto& x, const auto& y) { return x.time < y.time; });
+        std::ranges::stable_sort(m_found.crashes,
+                                 [](const auto& x, const auto& y) { return x.time < y.time; });
         JudgeAccuracy(m_found.accuracy, m_checker.m_firstMistake);
         JudgeAccuracy(m_found.localAccuracy, m_checker.m_firstLocalMistake);
         JudgeLocalBound();

@@ -34,10 +34,7 @@ class DaemonRun : public Experiment
           m_instants(GroupByTime()),
           m_state(m_rule, Survey()),
           m_daemon(m_state, plan.daemon, plan.follow, m_draw),
-          m_monitor(
-              m_ids,
-              [this] { return GetEffort(); },
-              m_events)
+          m_monitor(m_ids, [this] { return GetEffort(); }, m_events)
     {
         m_topology = graph.GetName();
         m_inputs.topology = graph.Summarize();
@@ -160,7 +157,7 @@ class DaemonRun : public Experiment
                        m_partitioned.count(edge.b) >
                    0;
         };
-        edges.erase(std::remove_if(edges.begin(), edges.end(), isCut), edges.end());
+        std::erase_if(edges, isCut);
         m_electorate = std::make_shared<Electorate>(m_ranks, m_up, std::move(edges));
         return m_electorate;
     }
@@ -367,11 +364,8 @@ ToPositions(const FaultSchedule& faults,
     const auto name = [](uint32_t id, const std::string& text) {
         return text.empty() ? Concat(id) : Quote(text);
     };
-    FaultSchedule placed = LocateFaults(
-        faults,
-        vertices,
-        [&](uint32_t id) { return index.Get(id); },
-        hits);
+    FaultSchedule placed =
+        LocateFaults(faults, vertices, [&](uint32_t id) { return index.Get(id); }, hits);
     for (std::size_t row = 0; row < faults.GetFaults().size(); ++row)
     {
         const Fault& given = faults.GetFaults()[row];

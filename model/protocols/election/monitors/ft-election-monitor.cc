@@ -112,7 +112,7 @@ ElectionMonitor::SetTruth(std::shared_ptr<const Electorate> truth)
 void
 ElectionMonitor::OnOutput(uint32_t node, const Standing& standing, bool start)
 {
-    if (start || !standing.IsLevelWith(m_outputs[node]))
+    if (m_log.IsHeard() && (start || !standing.IsLevelWith(m_outputs[node])))
     {
         m_log.Publish({m_meter().time,
                        m_ids[node],
@@ -293,9 +293,8 @@ ElectionMonitor::Judge(ElectionReport& report) const
         report.pieces.push_back(
             {m_truth->ranks[piece.leader], piece.size, piece.depth, m_pieces[i].wrong});
     }
-    std::stable_sort(report.pieces.begin(), report.pieces.end(), [](const auto& x, const auto& y) {
-        return x.size > y.size;
-    });
+    std::ranges::stable_sort(report.pieces,
+                             [](const auto& x, const auto& y) { return x.size > y.size; });
 }
 
 void

@@ -15,6 +15,7 @@
 #include "ns3/uinteger.h"
 #include "ns3/wifi-net-device.h"
 
+#include <algorithm>
 #include <cmath>
 
 namespace ns3::ft
@@ -118,9 +119,7 @@ Election::Assemble(const std::vector<ElectionId>& ids,
 {
     m_monitor.emplace(
         ids,
-        [this] {
-            return Effort{TrueNow(), m_sent.messages, m_sent.bytes};
-        },
+        [this] { return Effort{TrueNow(), m_sent.messages, m_sent.bytes}; },
         m_events);
     m_starting.resize(ids.size());
     m_routerUp.assign(ids.size(), true);
@@ -398,7 +397,7 @@ Election::GetAttributesInForce() const
     AddAttributes(inForce.values, *this);
     inForce.values["ns3::ft::Election::MaxNodes"] =
         Concat(ChooseMaxNodes(m_maxNodes, m_agents.size()));
-    if (std::none_of(m_channels.begin(), m_channels.end(), [](const auto& stations) {
+    if (std::ranges::none_of(m_channels, [](const auto& stations) {
             return PeekPointer(DynamicCast<WifiNetDevice>(stations.front().second->GetDevice())) !=
                    nullptr;
         }))

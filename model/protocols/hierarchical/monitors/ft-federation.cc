@@ -13,6 +13,7 @@
 #include "ns3/ft-unused-attributes.h"
 #include "ns3/pointer.h"
 
+#include <algorithm>
 #include <iomanip>
 #include <numeric>
 
@@ -84,7 +85,7 @@ OrderByNearness(const Wan& wan, uint32_t domains)
             next.emplace_back(link.GetDelay(), link.ends[0] + link.ends[1] - here);
         }
         std::sort(next.rbegin(), next.rend());
-        std::transform(next.begin(), next.end(), std::back_inserter(ahead), [](auto hop) {
+        std::ranges::transform(next, std::back_inserter(ahead), [](auto hop) {
             return hop.second;
         });
     }
@@ -282,7 +283,7 @@ Federation::GetAttributesInForce() const
 {
     AttributesInForce inForce = Experiment::GetAttributesInForce();
     const auto& devices = m_targets.detectorDevices;
-    const auto radio = std::find_if(devices.begin(), devices.end(), [](const auto& device) {
+    const auto radio = std::ranges::find_if(devices, [](const auto& device) {
         return device && device->template GetObject<TdmaDevice>();
     });
     AddAttributes(inForce.values, *this);
@@ -419,9 +420,8 @@ Federation::ListCrashes(Report& report) const
             report.crashes.push_back({host, incarnation++, time, Verdict::UNDECIDED});
         }
     }
-    std::stable_sort(report.crashes.begin(),
-                     report.crashes.end(),
-                     [](const auto& a, const auto& b) { return a.time < b.time; });
+    std::ranges::stable_sort(report.crashes,
+                             [](const auto& a, const auto& b) { return a.time < b.time; });
 }
 
 Report

@@ -29,9 +29,8 @@ PrintScenario(std::ostream& out, const Report& report)
             << FormatTime(report.localBound);
     }
     const auto with = [&](Verdict verdict) {
-        return std::count_if(report.crashes.begin(), report.crashes.end(), [&](const auto& crash) {
-            return crash.verdict == verdict;
-        });
+        return std::ranges::count_if(report.crashes,
+                                     [&](const auto& crash) { return crash.verdict == verdict; });
     };
     out << '\n' << CountOf(report.crashes.size(), "crash", "crashes");
     if (!report.selfHalts.empty())

@@ -83,7 +83,7 @@ DropByDetector(AttributesInForce& inForce, const FailureDetector& detector)
     const TypeId type = detector.GetInstanceTypeId();
     const std::string channel = GetFullName("FederatedNetwork::Channel");
     const std::string kinds = Lower(inForce.values.at(channel));
-    const bool radios = kinds.find("tdma") != std::string::npos;
+    const bool radios = kinds.contains("tdma");
     const Names ethernet{"FederatedNetwork::DedicatedRate", "FederatedNetwork::DedicatedDelay"};
     if (type != FederationModule::GetTypeId())
     {
@@ -106,7 +106,7 @@ DropByDetector(AttributesInForce& inForce, const FailureDetector& detector)
     {
         Drop(inForce, {"FederatedNetwork::RadioRadius"}, {"it needs --channel=tdma", channel});
     }
-    else if (kinds.find("csma") == std::string::npos && kinds.find("bus") == std::string::npos)
+    else if (!kinds.contains("csma") && !kinds.contains("bus"))
     {
         Drop(inForce, ethernet, {"every dedicated channel is a radio"});
     }
@@ -132,7 +132,7 @@ void
 DropByTopology(AttributesInForce& inForce, const Graph& graph)
 {
     const auto all = [&edges = graph.GetEdges()](const auto& test) {
-        return !edges.empty() && std::all_of(edges.begin(), edges.end(), test);
+        return !edges.empty() && std::ranges::all_of(edges, test);
     };
     if (all([](const Edge& edge) { return edge.delay.has_value(); }))
     {
