@@ -2,6 +2,7 @@
 
 #include "ft-python-protocol.h"
 
+#include "ns3/ft-process-application.h"
 #include "ns3/ft-protocol.h"
 #include "ns3/ft-text.h"
 
@@ -91,13 +92,28 @@ class PythonProcess : public Process
         Step([&] { m_self.attr("on_trust")(uint32_t{host}); });
     }
 
+    /** A check that fails ends the run after the step, where the process cannot catch it. */
+    void EmitAndCheck(const std::string& name,
+                      std::optional<uint64_t> subject,
+                      const std::string& value)
+    {
+        try
+        {
+            Emit(name, subject, value);
+        }
+        catch (const ProcessError&)
+        {
+            m_failure = m_failure ? m_failure : std::current_exception();
+        }
+    }
+
     void SyncAndCall(const py::object& then)
     {
         Sync([this, then] { Step([&] { then.is_none() ? m_self.attr("on_synced")() : then(); }); });
     }
 
-    using Process::CancelTimer, Process::Emit, Process::GetEnvironment, Process::Read,
-        Process::Send, Process::SetTimer, Process::Write;
+    using Process::CancelTimer, Process::GetEnvironment, Process::Read, Process::Send,
+        Process::SetTimer, Process::Write;
 
   private:
     friend Handle;
@@ -106,14 +122,26 @@ class PythonProcess : public Process
     void Step(const Action& action)
     {
         s_stepping = this;
-        WithTraceback(action);
+        try
+        {
+            WithTraceback(action);
+        }
+        catch (const InputError&)
+        {
+            m_failure = m_failure ? m_failure : std::current_exception();
+        }
         s_stepping = nullptr;
+        if (m_failure)
+        {
+            std::rethrow_exception(m_failure);
+        }
     }
 
     static inline PythonProcess* s_stepping = nullptr;
     static inline uint64_t s_made = 0;
 
     uint64_t m_serial = ++s_made;
+    std::exception_ptr m_failure;
     py::object m_create;
     py::object m_self;
     py::object m_onMessage =
@@ -201,6 +229,7 @@ BindHost(py::module_& module)
                  const auto value = host->Read(key);
                  return value ? py::object(py::bytes(*value)) : py::none();
              })
+        .def("count_keys", [](Host host) { return host->GetEnvironment().ReadDisk().size(); })
         .def("keys",
              [](Host host) {
                  py::list keys;
@@ -219,7 +248,7 @@ BindHost(py::module_& module)
              [](Host host,
                 const std::string& name,
                 std::optional<uint64_t> subject,
-                const std::string& value) { host->Emit(name, subject, value); });
+                const std::string& value) { host->EmitAndCheck(name, subject, value); });
     module.def("parse_time", [](const std::string& text) { return ParseTime(text).count(); });
 }
 

@@ -3,10 +3,13 @@
 
 from __future__ import annotations
 
+import copy
 import dataclasses
+import io
+import logging
 import random
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, MutableMapping, MutableSequence, MutableSet, Sequence
 from numbers import Real
 from typing import Any, NamedTuple
 
@@ -35,8 +38,25 @@ def name_protocol(process: type) -> str:
 
 def list_options(process: type) -> dict[str, bool | int | float | str]:
     """The class attributes that a run can set, with their defaults."""
-    values: dict[str, Any] = {name: getattr(process, name, None) for name in dir(process) if name[0] != "_"}
+    values: dict[str, Any] = {
+        name: getattr(process, name, None) for name in dir(process) if name[0] != "_"
+    }
     return {k: v for k, v in values.items() if type(v) in (bool, int, float, str)}
+
+
+def check_class(process: object) -> None:
+    """Raises an InputError for a class that would not run as its author means it."""
+    from difflib import get_close_matches
+
+    if not isinstance(process, type) or not issubclass(process, Process):
+        raise InputError(f"{process!r} is not a subclass of Process, or a protocol's name")
+    if taken := list_options(process).keys() & {"id", "incarnation", "random", "disk", "node"}:
+        raise InputError(f"{process.__name__}.{min(taken)}: the name is taken; choose another")
+    own = {name.lower().replace("_", ""): name for name in dir(process) if name not in dir(Process)}
+    for handler, default in vars(Process).items():
+        if handler.startswith("on_") and getattr(process, handler) is default:
+            for near in get_close_matches(handler.replace("_", ""), own, cutoff=0.93):
+                raise InputError(f"{process.__name__}.{own[near]} is never called; write {handler}")
 
 
 class Definition:
@@ -47,17 +67,26 @@ class Definition:
         self.checks = checks
         self._defaults = list_options(process) if process else {}
         self._chosen: dict[str, object] = {}
+        self._has_started = False
+        members = {name: getattr(process, name, None) for name in dir(process) if name[:2] != "__"}
+        kinds = MutableSequence | MutableSet | MutableMapping
+        self._containers = {k: v for k, v in members.items() if isinstance(v, kinds)}
         self.defaults = {name: to_text(value) for name, value in self._defaults.items()}
         self.name = process.__name__ if process else ""
         listens = process is not None and process.on_suspect is not Process.on_suspect
         self.detector = "hierarchical" if listens else "none"
 
     def enter(self) -> None:
-        """Sends what is printed to the run's log, and makes Python's shared generator repeat."""
-        sys.stdout = sys.stderr = open(  # noqa: SIM115
-            2, "w", buffering=1, encoding="utf-8", errors="replace", closefd=False
-        )
-        random.seed(0)
+        """Sends what is printed to the run's log, and makes the shared generators repeat."""
+        # Another thread may have held the lock of an old stream at the fork.
+        old = [sys.stdout, sys.stderr, sys.__stdout__, sys.__stderr__]
+        raw = io.FileIO(2, "w", closefd=False)
+        sys.stdout = sys.stderr = io.TextIOWrapper(raw, "utf-8", "replace", write_through=True)
+        for logger in [logging.root, *logging.root.manager.loggerDict.values()]:
+            for handler in getattr(logger, "handlers", ()):
+                if type(handler) is logging.StreamHandler and handler.stream in old:
+                    handler.stream = sys.stderr
+        _seed_shared_generators(0)
 
     def set(self, name: str, text: str) -> str | None:
         """Gives the cause if the text is not like the option's default."""
@@ -79,8 +108,11 @@ class Definition:
         process._ft_host = host
         process.id, process.incarnation = host.id(), host.incarnation()
         process.random, process.disk = random.Random(seed), Disk(host)
-        if process.id == process.incarnation == 0:
-            random.seed(seed + 1)
+        if not self._has_started:
+            self._has_started = True
+            _seed_shared_generators((seed + 1) % 2**32)
+        # Through a list of the class, hosts would share memory, and it would outlast a crash.
+        vars(process).update(copy.deepcopy(self._containers))
         # A dataclass has its defaults in its __init__.
         fields = dataclasses.fields(process) if dataclasses.is_dataclass(process) else ()
         given = {f.name: self._chosen[f.name] for f in fields if f.init and f.name in self._chosen}
@@ -90,6 +122,12 @@ class Definition:
     def list_checks(self) -> list[tuple[bool, str, Callable[..., object], bool]]:
         """Each function takes the fields of an event."""
         return [(c.is_metric, c.name, _wrap(c), c.all_events) for c in self.checks]
+
+
+def _seed_shared_generators(seed: int) -> None:
+    random.seed(seed)
+    if numpy := sys.modules.get("numpy"):
+        numpy.random.seed(seed)
 
 
 def _parse(text: str, default: object) -> object:
@@ -109,7 +147,8 @@ def _parse(text: str, default: object) -> object:
 def _wrap(check: Check) -> Callable[..., object]:
     def call(time_ns: int, node: int, name: str, subject: Any, value: str, emitted: bool) -> object:
         fields = {"name": name, "subject": subject, "value": value or None, "emitted": emitted}
-        result = check.function(Event(time_ns=time_ns, node=node, **fields))
+        result: Any = check.function(Event(time_ns=time_ns, node=node, **fields))
+        result = result.item() if hasattr(result, "item") else result  # one of NumPy's numbers
         if check.is_metric and (result is None or isinstance(result, Real)):
             return None if result is None else float(result)
         if not check.is_metric and (result is None or isinstance(result, str)):

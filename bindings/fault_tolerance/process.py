@@ -42,7 +42,11 @@ class Disk(MutableMapping[str, Any]):
         return iter(self._host.keys())
 
     def __len__(self) -> int:
-        return len(self._host.keys())
+        return self._host.count_keys()
+
+    def clear(self) -> None:
+        for key in self:
+            self._host.write(key, None)
 
     def sync(self, then: Callable[[], object] | None = None) -> None:
         """Calls then, or else the process's on_synced, when the writes so far are durable."""
@@ -55,7 +59,8 @@ class Process:
     """A protocol on one host. Each incarnation is a new object, and a step takes no time.
 
     Override the on_ methods. Class attributes that hold a number, a text or a truth value are
-    options of the run, unless their names start with an underscore.
+    options of the run, unless their names start with an underscore. Each process gets its own copy
+    of one that is a list, a set or a dict.
     """
 
     id: int
@@ -118,6 +123,8 @@ class Process:
 
     def set_timer(self, name: str, after: float | timedelta) -> None:
         """Has on_timer called once after so many seconds, in place of any earlier setting."""
+        if isinstance(after, str):
+            raise TypeError(f"a timer takes seconds as a number, not {after!r}")
         seconds = after.total_seconds() if isinstance(after, timedelta) else float(after)
         self._ft_host.set_timer(_check_key(name), seconds)
 
@@ -129,7 +136,7 @@ class Process:
         """Adds a row to events.csv, which the invariants and the metrics see. Its value is text."""
         text: bytes | str
         text = value if isinstance(value, bytes) else "" if value is None else str(value)
-        number = None if subject is None else _check_number(subject, "a subject", 2**64)
+        number = None if subject is None else _check_number(subject, "a subject", 2**63)
         self._ft_host.emit(_check_key(name), number, text)
 
 

@@ -6,7 +6,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Self
 
-from .definition import Check, Definition, list_options
+from .definition import Check, Definition, check_class, list_options
 from .errors import InputError
 from .experiment import Experiment
 from .process import Process
@@ -38,6 +38,8 @@ class Protocol(Experiment):
         protocol = self.options.get("protocol")
         if isinstance(protocol, type):
             own = list_options(protocol)
+            if isinstance(name, str) and name[:11] in ("federation.", "federation_"):
+                return "federation." + self._find_option(name[11:])
             return name if name in own else self._find_option(name, own)
         try:
             return self._find_option(name)
@@ -49,10 +51,7 @@ class Protocol(Experiment):
 
     def set(self, name: str, value: object) -> Self:
         if name == "protocol" and not (value is None or isinstance(value, str)):
-            if not isinstance(value, type) or not issubclass(value, Process):
-                raise InputError(f"{value!r} is not a subclass of Process, or a protocol's name")
-            if taken := list_options(value).keys() & {"id", "incarnation", "random", "disk"}:
-                raise InputError(f"{value.__name__}: every process has its own {min(taken)}")
+            check_class(value)
         return super().set(name, value)
 
     def invariant(

@@ -50,9 +50,10 @@ ListNeighbours(const Object& object)
             else if (kind == "ns3::ObjectPtrContainerValue" &&
                      attribute.accessor->Get(&object, many))
             {
-                std::transform(many.Begin(), many.End(), std::back_inserter(found), [](auto item) {
-                    return item.second;
-                });
+                std::transform(many.Begin(),
+                               many.End(),
+                               std::back_inserter(found),
+                               [](const auto& item) { return item.second; });
             }
         }
     }

@@ -206,8 +206,7 @@ RunInSlices(const Time& duration, const std::function<void()>& atPause)
     for (Nanos step = std::min(Nanos(1us), longestStep);;)
     {
         const auto start = WallClock::now();
-        EventId pause =
-            Simulator::Schedule(ToTime(step), static_cast<void (*)()>(&Simulator::Stop));
+        EventId pause = Simulator::Schedule(ToTime(step), +[] { Simulator::Stop(); });
         Attendant::RunSimulator();
         const auto stops = Ranks::Share(Concat(TrueNow().count(), ' ', pause.IsExpired()));
         if (std::ranges::adjacent_find(stops, std::not_equal_to()) != stops.end())

@@ -22,7 +22,8 @@ EventLog::Subscribe(Checker& checker)
 void
 EventLog::Publish(const Event& event)
 {
-    if (!m_held.empty() && event.time > m_heldAt)
+    // A process may be acting on a suspicion that is held, which must then show, and show first.
+    if (!m_held.empty() && (event.time > m_heldAt || event.emitted))
     {
         Flush();
     }

@@ -68,7 +68,7 @@ LoadLibraries(const std::vector<std::string>& arguments)
                 share.push_back(item);
                 continue;
             }
-            At("--" + name + '=' + item, [&] { Load(item); });
+            At(Concat("--", name, '=', item), [&] { Load(item); });
             libraries.push_back(item);
         }
         if (!share.empty())

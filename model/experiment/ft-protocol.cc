@@ -2,6 +2,7 @@
 
 #include "ft-protocol.h"
 
+#include "ns3/boolean.h"
 #include "ns3/ft-disk.h"
 #include "ns3/ft-outside-process.h"
 #include "ns3/ft-protocol-monitor.h"
@@ -50,7 +51,7 @@ CheckNew(const char* kind, const std::string& name, const Watchers& known)
     if (name.empty() ||
         std::ranges::any_of(known, [&](const auto& one) { return one.name == name; }))
     {
-        Refuse("each ", kind, " needs a name of its own, and ", Quote(name), " is none");
+        Refuse("each ", kind, " needs a name of its own, and ", Quote(name), " is empty or taken");
     }
 }
 
@@ -191,6 +192,11 @@ ProtocolLayer::ProtocolLayer(Protocol protocol, Flags& flags)
         flags.Add(flag.name, flag.help, flag.text, handler);
     }
     flags.Prefer("detector", m_protocol.m_detector);
+    // The perfect mode would miss the crash of a domain's last host, and so fail the user's run.
+    if (m_protocol.m_detector == "hierarchical" && flags.Peek("detector").empty())
+    {
+        SetDefaultChecked("ns3::ft::FederationModule::Partitionable", BooleanValue(true));
+    }
     m_below = Create("federation", flags);
     flags.AddAttribute("diskWrite",
                        "time that a write to a host's disk takes",

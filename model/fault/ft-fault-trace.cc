@@ -265,12 +265,6 @@ FaultTrace::GetServers() const
     return m_servers;
 }
 
-const std::vector<FaultTrace::Outage>&
-FaultTrace::GetOutages() const
-{
-    return m_outages;
-}
-
 uint32_t
 FaultTrace::GetHost(uint32_t server, uint32_t hosts) const
 {

@@ -34,8 +34,6 @@ class FaultTrace
 
     /** The ids of the servers that fail, in lower case and sorted. */
     const std::vector<std::string>& GetServers() const;
-    /** In order of their start. Faults of one server that overlap or touch are one outage. */
-    const std::vector<Outage>& GetOutages() const;
 
     /** The host that plays a server. The servers are spread evenly, and other hosts never fail. */
     uint32_t GetHost(uint32_t server, uint32_t hosts) const;

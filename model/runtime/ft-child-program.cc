@@ -153,11 +153,17 @@ void
 ChildProgram::Ask(const std::string& line, Nanos patience)
 {
     m_unsent.append(line) += '\n';
-    m_unsent.erase(0,
-                   std::max<ssize_t>(write(m_input.writer, m_unsent.data(), m_unsent.size()), 0));
+    WriteSome();
     m_printed = 0;
     m_patience = patience;
     m_deadline = std::chrono::steady_clock::now() + patience;
+}
+
+void
+ChildProgram::WriteSome()
+{
+    const ssize_t count = write(m_input.writer, m_unsent.data(), m_unsent.size());
+    m_unsent.erase(0, std::max<ssize_t>(count, 0));
 }
 
 /** Moves what is ready in each direction. Gives whether anything was. */
@@ -191,9 +197,7 @@ ChildProgram::Transfer(std::chrono::milliseconds wait)
     }
     if (ends[2].revents != 0)
     {
-        m_unsent.erase(
-            0,
-            std::max<ssize_t>(write(m_input.writer, m_unsent.data(), m_unsent.size()), 0));
+        WriteSome();
     }
     return true;
 }

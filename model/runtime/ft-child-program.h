@@ -53,6 +53,7 @@ class ChildProgram
         int writer = -1;
     };
 
+    void WriteSome();
     bool Transfer(std::chrono::milliseconds wait);
     std::string DescribeEnd();
     void Kill();

@@ -183,7 +183,11 @@ HostEnvironment::Emit(const std::string& /*name*/,
 bool
 HostEnvironment::IsSuspected(HostId host) const
 {
-    return m_detector != nullptr && m_detector->IsSuspected(host);
+    if (m_detector == nullptr || dynamic_cast<const NoDetector*>(m_detector) != nullptr)
+    {
+        Refuse("this run has no failure detector to ask; choose one with --detector");
+    }
+    return m_detector->IsSuspected(host);
 }
 
 std::vector<Entry>

@@ -9,6 +9,7 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
+#include <cmath>
 #include <iostream>
 #include <utility>
 
@@ -144,6 +145,10 @@ struct OutsideProcess::Parser
         Require(Get("timer").is_string() && output.contains("after") &&
                     (after.is_null() || (nanos >= 0 && nanos <= 1.0 * LONGEST_TIME.count())),
                 R"({"timer": "name", "after": NANOSECONDS}, with 0 to 20 years or null)");
+        if (nanos > 0 && nanos < 1000 && nanos != std::floor(nanos))
+        {
+            Refuse("has set a timer to ", nanos, " ns; \"after\" counts nanoseconds, not seconds");
+        }
         const Nanos wait = after.is_null() ? NEVER : Nanos(after.get<int64_t>());
         const auto name = self.m_timersToSet.insert(Get("timer").get<std::string>());
         self.m_outputs.emplace_back([&process = self, name, wait] {
@@ -157,7 +162,8 @@ struct OutsideProcess::Parser
         const Json& given = Get("subject");
         const Json& value = Get("value");
         Require(Get("event").is_string() && !Get("event").get<std::string>().empty() &&
-                    (given.is_null() || given.is_string() || given.is_number_unsigned()),
+                    (given.is_null() || given.is_string() ||
+                     (given.is_number_unsigned() && given.get<uint64_t>() <= INT64_MAX)),
                 R"({"event": "name", "subject": a node or a whole number from 0, "value": ...})");
         std::optional<uint64_t> subject;
         if (!given.is_null())
@@ -191,6 +197,13 @@ struct OutsideProcess::Parser
         }
         Require(known,
                 R"(any output: it has no "dest", "timer", "store", "event" or "done": true)");
+        for (const auto& item : output.items())
+        {
+            if (!IsOneOf(item.key(), "src id dest body timer after store event subject value done"))
+            {
+                Refuse("has printed the unknown key ", Quote(item.key()));
+            }
+        }
         return done;
     }
 };

@@ -18,10 +18,8 @@ namespace
 class Supervisor : public Process
 {
   public:
-    Supervisor(HostId host, uint32_t hosts, const ProcessApplication::Factory& factory)
-        : m_host(host),
-          // Each host may be heard from or suspected at one instant.
-          m_mostSteps(100'000 + 4 * hosts)
+    Supervisor(HostId host, const ProcessApplication::Factory& factory)
+        : m_host(host)
     {
         Step([&] { m_process = factory(); });
     }
@@ -33,16 +31,19 @@ class Supervisor : public Process
 
     void TakeDatagram(HostId from, std::string_view bytes) override
     {
+        from == m_host ? CountOwnStep() : void();
         Step([&] { m_process->TakeDatagram(from, bytes); });
     }
 
     void TakeTimer(const std::string& name) override
     {
+        CountOwnStep();
         Step([&] { m_process->TakeTimer(name); });
     }
 
     void TakeSync() override
     {
+        CountOwnStep();
         Step([&] { m_process->TakeSync(); });
     }
 
@@ -55,23 +56,28 @@ class Supervisor : public Process
     template <typename Action>
     void Step(const Action& action)
     {
+        Blame(m_host, TrueNow(), action);
+    }
+
+    /** Only what a process sets off itself can go on for ever at one instant. */
+    void CountOwnStep()
+    {
+        constexpr uint32_t MOST_STEPS = 1'000'000;
         const Nanos now = TrueNow();
         m_steps = std::exchange(m_instant, now) == now ? m_steps + 1 : 0;
-        if (m_steps > m_mostSteps)
+        if (m_steps > MOST_STEPS)
         {
             throw ProcessError(
                 m_host,
                 now,
                 Concat(
                     "time stands still after ",
-                    m_mostSteps,
+                    MOST_STEPS,
                     " steps; does the process keep setting a timer to 0, or sending to itself?"));
         }
-        Blame(m_host, now, action);
     }
 
     HostId m_host;
-    uint32_t m_mostSteps;
     std::unique_ptr<Process> m_process;
     Nanos m_instant = NEVER;
     uint32_t m_steps = 0;
@@ -155,9 +161,10 @@ ProcessApplication::OnStart()
     {
         Refuse("a ProcessApplication has no process; install it with Protocol::Install");
     }
-    m_process =
-        std::make_shared<Supervisor>(GetHost().GetId(), m_detector->GetScope().size, m_factory);
-    m_environment.Open(*m_process, m_detector, m_detector->GetScope(), m_port);
+    Deliver([this] {
+        m_process = std::make_shared<Supervisor>(GetHost().GetId(), m_factory);
+        m_environment.Open(*m_process, m_detector, m_detector->GetScope(), m_port);
+    });
 }
 
 void

@@ -177,6 +177,10 @@ Process::Emit(const std::string& name, std::optional<uint64_t> subject, const st
     {
         Refuse("an event needs a name");
     }
+    if (subject > uint64_t{INT64_MAX})
+    {
+        Refuse("the subject of the event ", Quote(name), " is negative, or past 2^63");
+    }
     GetEnvironment().Emit(name, subject, value);
 }
 

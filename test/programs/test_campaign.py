@@ -173,7 +173,7 @@ def test_a_table_that_is_edited_meanwhile_stays_and_so_do_the_runs(tmp_path):
         (tmp_path / "table.csv").write_bytes(edited)
         return {}
 
-    with pytest.raises(ft.InputError, match="table.csv: this file was changed"):
+    with pytest.raises(ft.InputError, match=r"table\.csv: this file was changed"):
         sweep(small(), seeds=2, out=tmp_path, measure=edit)
     assert (tmp_path / "table.csv").read_bytes() == edited
     (tmp_path / "table.csv").unlink()
@@ -184,7 +184,7 @@ def test_an_edited_copy_of_an_input_stays(tmp_path):
     small().run(out=tmp_path)
     [copy] = tmp_path.glob("inputs/*/faults.csv")
     copy.write_text("mine")
-    with pytest.raises(ft.InputError, match="faults.csv: this copy of an input was changed"):
+    with pytest.raises(ft.InputError, match=r"faults\.csv: this copy of an input was changed"):
         small().run(out=tmp_path)
     assert copy.read_text() == "mine"
 

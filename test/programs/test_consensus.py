@@ -28,7 +28,7 @@ def test_table1_gives_4d_and_d_plus_3(run):
     assert "reconstruction" in result.stdout
     rows = read_table(result, "table1.csv")
     assert len(rows) == 12
-    assert [row["paper_ms"] for row in rows if row["paper_ms"]] == "4 20 40 4 8 13".split()
+    assert [row["paper_ms"] for row in rows if row["paper_ms"]] == ["4", "20", "40", "4", "8", "13"]
     for number, row in enumerate(rows):
         d = float(row["coordinator_delay_ms"])
         expected = {"perfect": 4 * d, "mistaken": d + 3}[row["detector"]]

@@ -69,7 +69,9 @@ def test_a_crash_loses_exactly_the_writes_that_were_not_synced(own):
 
 
 def test_a_protocol_that_takes_suspicions_gets_a_detector(own):
-    result = own("counter", *SMALL, "--hosts=2", "--diskSync=0", faults="time,action,target\n0.3,crash,1\n")
+    result = own(
+        "counter", *SMALL, "--hosts=2", "--diskSync=0", faults="time,action,target\n0.3,crash,1\n"
+    )
     assert result.summary["detector"]["name"] == "hierarchical"
     seen = [[(r["time_ns"], r["node"]) for r in rows(result, name)] for name in ("suspect", "lost")]
     assert seen[0] == seen[1] and len(seen[0]) == 5
@@ -190,6 +192,8 @@ def marker(tmp_path, monkeypatch):
         ('echo \'{"timer": "t", "after": -1}\'; sleep 99', "is not like", '{"timer"'),
         ('echo \'{"dest": "n3", "body": {}}\'; sleep 99', "the nodes are n0 to n2", '{"dest"'),
         ("echo '{\"sleep\": 1}'; sleep 99", "is not like any output", '{"sleep": 1}'),
+        ("""echo '{"event": "e", "vaule": 1}'; sleep 99""", "unknown key 'vaule'", '{"event"'),
+        ("""echo '{"timer": "t", "after": 0.15}'; sleep 99""", "not seconds", '{"timer"'),
         ("printf '%0999d\\n' 0 | tr 0 [; sleep 99", "200 levels", "[[["),
         ("printf '{\"done\": true}\\nlate\\n'; sleep 99", "before its next input", "late"),
     ],

@@ -257,7 +257,7 @@ def test_a_run_that_dies_raises():
 def test_an_abort_inside_ns3_raises_with_its_words():
     experiment = small(SimulatorImplementationType="ns3::RealtimeSimulatorImpl")
     experiment.set("ns3::RealtimeSimulatorImpl::SynchronizationMode", "HardLimit")
-    with pytest.raises(ft.SimulationError, match="Aborted.*real-time limit"):
+    with pytest.raises(ft.SimulationError, match=r"Aborted.*real-time limit"):
         experiment.set("ns3::RealtimeSimulatorImpl::HardLimit", 0).run()
 
 

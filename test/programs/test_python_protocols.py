@@ -1,5 +1,6 @@
 """Protocols in Python: runs, errors, campaigns and reports."""
 
+import contextlib
 import csv
 import dataclasses
 import json
@@ -13,6 +14,7 @@ from python_package import ft
 
 # isort: split
 from fault_tolerance.campaign.__main__ import main as run_campaign
+from fault_tolerance.campaign.fingerprint import describe_code, find_files
 from fault_tolerance.report import write_report
 
 SMALL = {"topology": "ring:3", "hosts": 1, "duration": 1}
@@ -138,6 +140,8 @@ def test_options_reach_a_class_and_a_dataclass():
     result = ft.Protocol(Show, **SMALL, timeout="150ms", size=3, loud=True).run()
     assert result.events.value[0] == "(0.15, 3, True)" and Show.size == 1
     assert result.summary["settings"]["--size"] == "3"
+    moved = ft.Protocol(Show, **SMALL, detector="timeout", federation_timeout=2).run()
+    assert moved.summary["settings"]["ns3::ft::TimeoutDetector::Timeout"] == "2s"
     with pytest.raises(ft.InputError, match="nearest are period"):
         ft.Protocol(Beat, periot=1)
     with pytest.raises(ft.InputError, match="--period=soon: 'soon' is not a number"):
@@ -203,6 +207,7 @@ def test_an_exception_comes_back_with_its_traceback_host_and_time(tmp_path, caps
         (lambda self: self.set_timer("t", float("nan")), "from 0 to 20 years"),
         (lambda self: self.emit("e", "n1"), "a subject is a whole number"),
         (lambda self: self.emit(""), "needs a name"),
+        (lambda self: self.is_suspected(1), "no failure detector"),
         (lambda self: sys.exit(0), "SystemExit"),
         (lambda self, all=[]: (all.append(self), all[0].send(1, b"")), "only in its own steps"),
     ],
@@ -228,6 +233,55 @@ def test_a_bad_check_is_explained():
         ft.Protocol(Beat, **SMALL).invariant("odd", lambda event: True).run()
     with pytest.raises(ft.ProcessError, match="ZeroDivisionError"):
         ft.Protocol(Beat, **SMALL).metric("odd", lambda event: 1 / 0).run()
+
+    def swallow(self):
+        with contextlib.suppress(Exception):
+            self.emit("e")
+
+    with pytest.raises(ft.ProcessError, match=r"^host 0 at 0 s: ZeroDivisionError"):
+        at_start(swallow).invariant("odd", lambda event: 1 / 0).run()
+
+
+@pytest.mark.parametrize("name", ["on_mesage", "OnStart", "onTimer"])
+def test_a_misspelt_handler_is_refused(name):
+    with pytest.raises(ft.InputError, match=f"{name} is never called"):
+        ft.Protocol(type("Odd", (ft.Process,), {name: print}))
+    ft.Protocol(type("Fine", (ft.Process,), {"on_timeout": print, "on_vote": print}))
+
+
+def test_hosts_share_no_list_of_their_class():
+    class Sharing(ft.Process):
+        seen = []  # noqa: RUF012
+
+        def on_start(self):
+            self.seen.append(self.id)
+            self.emit("seen", value=self.seen)
+
+    assert list(ft.Protocol(Sharing, **SMALL).run().events.value) == ["[0]", "[1]", "[2]"]
+
+
+def test_the_default_detector_reports_a_lone_host_and_suspicions_come_before_their_effects():
+    faults = ft.Faults().crash(1, 1).crash(1.2, 2).recover(1.5, 1).recover(2, 2).crash(3, 0)
+    suspicions = set()
+
+    def check(event):
+        if event.name == "suspect":
+            suspicions.add((event.time_ns, event.node, event.subject))
+        unfounded = (event.time_ns, event.node, event.subject) not in suspicions
+        return "no suspicion" if event.name == "lost" and unfounded else None
+
+    protocol = ft.Protocol(
+        Counter, **SMALL | {"duration": 20}, faults=faults, disk_sync=0, disk_write=0
+    )
+    for hosts in 1, 2:
+        result = protocol.replace().invariant("founded", check, all_events=True).run(hosts=hosts)
+        assert result.verdict == "held"
+        assert 0 in set(result.events.subject[result.events.event == "lost"])
+
+
+def test_a_paused_host_starts_when_it_goes_on():
+    protocol = at_start(lambda self: self.emit("start"), faults=ft.Faults().pause(0, 1, "100ms"))
+    assert list(protocol.run().events.time_ns) == [0, 0, 100_000_000]
 
 
 def test_names_and_values_stay_text(tmp_path):
@@ -292,6 +346,73 @@ def test_a_campaign_sweeps_a_class_and_notices_a_change_of_its_code(tmp_path):
     assert sweep("# A comment\nN = 1\nunused = 5\nf = lambda: N").reused == 6
     assert list(sweep("N = 2\nf = lambda: N").of("protocol.x.sum")["mean"]) == [12, 0]
     assert sweep("N = 2\nf = lambda: N + 1").reused == 0
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "def f():\n import helper\n return helper.N",
+        "def f():\n from helper import N\n return N",
+        "def f(): return int(open('helper.py').read()[4:])",
+        "def f(): return f.n\nf.n = NUMBER",
+        "class T(tuple):\n def get(self): return NUMBER\nt = T()\ndef f(): return t.get()",
+        "import enum\nclass R(enum.Enum):\n A = NUMBER\n def on(self): return self in ON\n"
+        "ON = {R.A}\ndef f(): return R.A.on()",
+        "import struct, threading\nfrom random import uniform\nS = struct.Struct('NUMBERB')\n"
+        "L = threading.Lock()\ndef f(): return S, L, uniform",
+    ],
+)
+def test_the_digest_of_code_changes_when_its_result_may_and_only_then(
+    tmp_path, monkeypatch, source
+):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
+
+    def describe(number):
+        (tmp_path / "helper.py").write_text(f"N = {number}")
+        sys.modules.pop("helper", None)
+        random.random()
+        scope = {"__name__": "__main__"}
+        exec(source.replace("NUMBER", str(number)), scope)
+        return describe_code(scope["f"])
+
+    assert describe(1) == describe(1) != describe(22)
+
+
+def test_the_files_of_a_command_are_found(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("HOME", str(tmp_path))
+    (tmp_path / "sub").mkdir()
+    (tmp_path / "sub/node.py").touch()
+    for command in (
+        "x ~/sub/node.py",
+        "x $HOME/sub/node.py|cat",
+        "cd sub&&x node.py",
+        "x -m sub.node",
+    ):
+        assert any(path.endswith("sub/node.py") for path in find_files(command)), command
+
+
+def test_a_run_whose_program_is_edited_meanwhile_is_not_kept(tmp_path):
+    script = shutil.copy(COUNTER, tmp_path)
+    protocol = ft.Protocol(node=f"{sys.executable} -S {script}", **SMALL)
+
+    def edit(result):
+        with open(script, "a") as file:
+            file.write("# edited\n")
+        return {}
+
+    options = {"seeds": 2, "jobs": 1, "out": tmp_path / "out", "progress": False}
+    assert list(ft.sweep(protocol, measure=edit, **options).runs.verdict) == ["held", "error"]
+    shutil.copy(COUNTER, script)
+    assert ft.sweep(protocol, **options).reused == 1
+
+
+def test_an_option_may_have_the_name_of_a_column(tmp_path):
+    protocol = ft.Protocol(type("Sized", (Beat,), {"n": 3}), **SMALL)
+    table = ft.sweep(protocol, {"n": [5, 6]}, seeds=2, out=tmp_path).of("messages.sent")
+    assert (list(table["n (option)"]), list(table["n"])) == ([5, 6], [2, 2])
 
 
 def test_a_campaign_varies_the_protocol_and_keeps_errors(tmp_path):

@@ -166,7 +166,7 @@ def test_a_users_page_and_a_busy_folder_are_left_alone(tmp_path):
     (folder / "report").mkdir()
     (folder / "report" / "index.html").write_text("mine")
     before = read_files(folder)
-    with pytest.raises(ResultError, match="index.html: .* did not write this file"):
+    with pytest.raises(ResultError, match=r"index.html: .* did not write this file"):
         write_report(folder)
     lock = os.open(folder, os.O_RDONLY)
     fcntl.flock(lock, fcntl.LOCK_EX)
@@ -182,7 +182,7 @@ def test_an_edited_figure_outlives_reports_and_runs(run):
     (report / "tree.pdf").write_bytes(edited)
     (report.parent / ".unfinished").write_text("mine")
     before = read_files(report.parent)
-    with pytest.raises(ResultError, match="tree.pdf: .* was changed"):
+    with pytest.raises(ResultError, match=r"tree.pdf: .* was changed"):
         write_report(report.parent)
     assert read_files(report.parent) == before
     (report.parent / ".unfinished").unlink()

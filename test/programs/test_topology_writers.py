@@ -66,7 +66,7 @@ def as_json(convert):
 
 def frame_writers():
     frames = {"edges": (nx.to_pandas_edgelist, "all"), "matrix": (nx.to_pandas_adjacency, "weight")}
-    methods = "csv json html markdown string latex xml pickle".split()
+    methods = ["csv", "json", "html", "markdown", "string", "latex", "xml", "pickle"]
     for kind, (convert, keeps) in frames.items():
         for method in methods:
 

@@ -3,12 +3,18 @@
 
 from __future__ import annotations
 
+import dis
 import functools
+import importlib
+import itertools
 import os
 import pickle
+import random
 import re
 import shlex
 import shutil
+import stat
+import struct
 import sys
 import sysconfig
 from collections.abc import Iterator, Mapping
@@ -20,25 +26,40 @@ from ..inputs import digest
 
 # What a class or a module has for Python's own use, or that changes when lines move.
 _BOOKKEEPING = re.compile(
-    r"__(doc|module|dict|weakref|annotations|slotnames|dataclass_\w+)__|_abc_impl"
+    r"__(doc|module|dict|weakref|annotations|slotnames|firstlineno|orig_bases|dataclass_\w+)__|_abc_impl"
 )
+_ADDRESS = re.compile(r" at 0x[0-9a-f]+")
 _INSTALLED = re.compile(r"/(site|dist)-packages/")
 
 
-def describe_command(command: str) -> list[str]:
-    """The digests of the program, and of the files that its command names."""
+def find_files(command: str) -> list[str]:
+    """The program of a shell command, and the files that it names."""
     words = command.split()
     with suppress(ValueError):
-        words = shlex.split(command)
-    paths = [path for word in words for path in (word, word.partition("=")[2], shutil.which(word))]
-    return [found for path in paths for found in describe_file(path or "")]
+        lexer = shlex.shlex(command, posix=True, punctuation_chars=True)
+        lexer.whitespace_split = True
+        words = list(lexer)
+    words = [os.path.expanduser(os.path.expandvars(word)) for word in words]
+    folders = ["", *(word for before, word in itertools.pairwise(words) if before == "cd")]
+    paths: list[str] = []
+    for word, folder in itertools.product(words, folders):
+        module = word.replace(".", "/")
+        names = word, word.partition("=")[2], f"{module}.py", f"{module}/__main__.py"
+        paths += [*(os.path.join(folder, name) for name in names), shutil.which(word) or ""]
+    return [path for path in dict.fromkeys(paths) if os.path.isfile(path)]
 
 
-def describe_file(path: str) -> list[str]:
-    """The digest of the file, if the text names one that can be read."""
-    with suppress(OSError):
-        return [digest(Path(path).read_bytes())] if os.path.isfile(path) else []
-    return []
+def describe_file(path: str) -> str:
+    """The digest of the file; empty unless the text names one that can be read."""
+    with suppress(OSError, ValueError):
+        if stat.S_ISREG((found := os.stat(path)).st_mode):
+            return _digest_file(path, found.st_ino, found.st_size, found.st_ctime_ns)
+    return ""
+
+
+@functools.lru_cache(1024)
+def _digest_file(path: str, *_version: int) -> str:
+    return digest(Path(path).read_bytes())
 
 
 def describe_code(*objects: object) -> str:
@@ -60,20 +81,36 @@ def _is_installed(module: ModuleType | None) -> bool:
     return ours or path.startswith(sysconfig.get_path("stdlib")) or bool(_INSTALLED.search(path))
 
 
-def _list_names(code: CodeType) -> Iterator[str]:
-    yield from code.co_names
+def _list_code(code: CodeType) -> Iterator[CodeType]:
+    yield code
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            yield from _list_names(constant)
+            yield from _list_code(constant)
+
+
+def _import_lazy_ones(function: FunctionType) -> Iterator[object]:
+    """What a function imports only when it runs."""
+    for code in _list_code(function.__code__):
+        steps = [step for step in dis.get_instructions(code) if step.opname != "EXTENDED_ARG"]
+        for level, names, step in zip(steps, steps[1:], steps[2:], strict=False):
+            if step.opname == "IMPORT_NAME":
+                with suppress(ImportError):
+                    scope = function.__globals__
+                    yield importlib.__import__(
+                        step.argval, scope, None, names.argval or (), level.argval
+                    )
 
 
 class _Walk:
-    def __init__(self) -> None:
+    def __init__(self, seen: Mapping[int, tuple[int, object]] | None = None) -> None:
         # It holds the objects, so that no id comes again.
-        self._seen: dict[int, tuple[int, object]] = {}
+        self._seen = dict(seen or {})
 
     def visit(self, value: object) -> Iterator[str]:
-        if value is None or type(value) in (bool, int, float, complex, str, bytes):
+        if type(value) is str or isinstance(value, Path):
+            # It may name a file of data that the protocol reads.
+            yield repr(value) + describe_file(str(value))
+        elif value is None or type(value) in (bool, int, float, complex, bytes):
             yield repr(value)
         elif id(value) in self._seen and not isinstance(value, tuple | frozenset):
             yield f"again {self._seen[id(value)][0]}"
@@ -87,43 +124,65 @@ class _Walk:
     def _split(self, value: object) -> list[object]:
         if isinstance(value, ModuleType):
             if _is_installed(value):
-                return [value.__name__, getattr(value, "__version__", None)]
+                return [
+                    value.__name__,
+                    getattr(value, "__version__", None),
+                    describe_file(getattr(value, "__file__", None) or ""),
+                ]
             return [item for item in vars(value).items() if not item[0].startswith("__")]
         if isinstance(value, type | FunctionType):
             return self._split_definition(value)
         if isinstance(value, CodeType):
-            return [value.co_code, value.co_consts, value.co_names, value.co_varnames]
+            return [value.co_code, value.co_consts, repr((value.co_names, value.co_varnames))]
         if isinstance(value, MethodType):
-            return [value.__func__, value.__self__]
+            # Each run seeds the generator behind the functions of random.
+            is_shared = value.__self__ is random.uniform.__self__  # type: ignore[attr-defined]
+            return [value.__func__, None if is_shared else value.__self__]
         if isinstance(value, property):
             return [value.fget, value.fset]
         if isinstance(value, functools.cached_property):
             return [value.func]
         if hasattr(value, "__wrapped__"):
-            return [value.__wrapped__]
+            return [value.__wrapped__, type(value), getattr(value, "__dict__", None)]
         if isinstance(value, set | frozenset):
-            return [*sorted(describe_code(item) for item in value)]
+            return [
+                *sorted(
+                    "\0".join(_Walk(self._seen).visit(item)).encode(errors="replace")
+                    for item in value
+                )
+            ]
         if isinstance(value, Mapping):
-            return [*value.items(), getattr(value, "default_factory", None)]
+            return [type(value), *value.items(), getattr(value, "default_factory", None)]
         if isinstance(value, list | tuple):
-            return list(value)
+            return [*value, *([] if type(value) in (list, tuple) else [type(value)])]
         try:
             # What pickle would keep: how to make it, and its state.
             state = value.__reduce_ex__(pickle.DEFAULT_PROTOCOL)
         except (TypeError, pickle.PicklingError):
-            return [repr(value)]
+            return [
+                value.format if isinstance(value, struct.Struct) else _ADDRESS.sub("", repr(value))
+            ]
         return [list(part) if isinstance(part, Iterator) else part for part in state]
 
     def _split_definition(self, value: type | FunctionType) -> list[object]:
         if _is_installed(sys.modules.get(value.__module__)) and "<" not in value.__qualname__:
-            return [value.__module__, value.__qualname__]
+            source = getattr(sys.modules[value.__module__], "__file__", None) or ""
+            return [value.__module__, value.__qualname__, describe_file(source)]
         if isinstance(value, type):
             members = [item for item in vars(value).items() if not _BOOKKEEPING.fullmatch(item[0])]
             return [value.__name__, value.__bases__, *members]
-        names = dict.fromkeys(_list_names(value.__code__))
+        names = dict.fromkeys(name for code in _list_code(value.__code__) for name in code.co_names)
         used = [(name, value.__globals__[name]) for name in names if name in value.__globals__]
         cells = []
         for cell in value.__closure__ or ():
             with suppress(ValueError):
                 cells.append(cell.cell_contents)
-        return [value.__code__, value.__defaults__, value.__kwdefaults__, cells, used]
+        return [
+            value.__code__,
+            value.__defaults__,
+            value.__kwdefaults__,
+            vars(value),
+            cells,
+            used,
+            *_import_lazy_ones(value),
+        ]

@@ -9,7 +9,7 @@ import math
 import operator
 import os
 from collections.abc import Iterable, Mapping, Sized
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from numbers import Real
 from pathlib import Path
 from typing import Any
@@ -21,9 +21,11 @@ from ..experiment import Experiment
 from ..graphs import is_graph
 from ..inputs import FILE_OPTIONS, Inputs, Store, digest, to_arguments
 from ..values import is_frame, keep, to_text
-from .fingerprint import describe_code, describe_command, describe_file
+from .fingerprint import describe_code, describe_file, find_files
 
 MAX_RUNS = 1_000_000
+COLUMNS = ("seed", "verdict", "problem", "folder")
+ESTIMATE = ("metric", "mean", "low", "high", "std", "n", "failed")
 
 Grid = Mapping[str, Any] | Iterable[Mapping[str, Any]]
 """The values of each option, to be crossed; or a list of points. Values in a dict have labels."""
@@ -41,6 +43,12 @@ class Point:
     error: str = ""
     """Why it cannot be run."""
     definition: Definition | None = None
+    files: Mapping[str, str] = field(default_factory=dict)
+    """The digest of each file that its runs use in place."""
+
+    def find_changed_file(self) -> str:
+        """Empty if all are as they were when the campaign began."""
+        return next((path for path, was in self.files.items() if describe_file(path) != was), "")
 
 
 def list_seeds(seeds: int | Iterable[int]) -> list[int]:
@@ -65,7 +73,6 @@ class Plan:
         self._folder = folder
         self._combinations = _combine(vary, seeds)
         self._copies: dict[str, str] = {}
-        self._digests: dict[tuple[str, str], list[str]] = {}
         self.store = Store(folder / "inputs")
         self.parameters = list(
             dict.fromkeys(name for choices in self._combinations for name, _, _ in choices)
@@ -73,6 +80,7 @@ class Plan:
         varied = [experiment.canonical(name) for name in self.parameters]
         if len(set(varied)) < len(varied):
             raise InputError(f"two of {', '.join(self.parameters)} are the same option")
+        self.parameters = [*map(_name_column, self.parameters)]
         if "RngRun" in (*varied, *experiment.options):
             raise InputError("RngRun: a campaign sets it from its seeds")
         self._simulator = [
@@ -85,7 +93,7 @@ class Plan:
         return [self._make_point(choices) for choices in self._combinations]
 
     def _make_point(self, choices: tuple[_Choice, ...]) -> Point:
-        labels = {name: label for name, label, _ in choices}
+        labels = {_name_column(name): label for name, label, _ in choices}
         experiment = self._experiment.replace(**{name: value for name, _, value in choices})
         try:
             options = {k: self._freeze(k, value) for k, value in experiment.options.items()}
@@ -94,24 +102,20 @@ class Plan:
             return Point(labels, self._folder, [], str(error))
         # The order of flags does not matter. That of attributes may.
         settings = [
-            (name, text.replace(str(self._folder), ""), self._digest_files(name, text))
+            (name, text.replace(str(self._folder), ""))
             for name, text in sorted(texts.items(), key=lambda s: "" if "::" in s[0] else s[0])
         ]
+        # A command, an attribute or a protocol's flag may name files too, which are not copied.
+        named = [text for name, text in sorted(texts.items()) if name not in FILE_OPTIONS]
+        paths = [*find_files(texts.get("node", "")), *named]
+        files = {path: found for path in paths if (found := describe_file(path))}
         definition = experiment.define()
         code = describe_code(definition.process, definition.checks) if definition else ""
-        identity = json.dumps([experiment.program, self._simulator, settings, code])
+        identity = json.dumps(
+            [experiment.program, self._simulator, settings, code, [*files.values()]]
+        )
         folder = self._folder / "runs" / digest(identity.encode())
-        return Point(labels, folder, to_arguments(texts), definition=definition)
-
-    def _digest_files(self, name: str, text: str) -> list[str]:
-        """Of those that an outside program's command, an attribute or a protocol's flag names."""
-        if name in FILE_OPTIONS:
-            return []
-        if (name, text) not in self._digests:
-            self._digests[name, text] = (
-                describe_command(text) if name == "node" else describe_file(text)
-            )
-        return self._digests[name, text]
+        return Point(labels, folder, to_arguments(texts), definition=definition, files=files)
 
     def _freeze_library(self, path: str) -> str:
         """An item of load may also be a share of cross traffic."""
@@ -137,6 +141,11 @@ class Plan:
                 raise InputError(f"{name}: {error}") from None
             self._copies[path] = self.store.put(os.path.basename(path), contents, path)
         return self._copies.get(path, path)
+
+
+def _name_column(option: str) -> str:
+    """A protocol's option may have the name of one of the tables' own columns."""
+    return f"{option} (option)" if option in (*COLUMNS, *ESTIMATE) else option
 
 
 def _combine(vary: Grid, seeds: int) -> list[tuple[_Choice, ...]]:

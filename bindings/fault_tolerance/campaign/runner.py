@@ -19,8 +19,8 @@ from ..experiment import Experiment
 from ..locks import try_to_lock
 from ..results import Result, ResultError
 from ..values import to_text
-from .plan import Grid, Plan, Point, list_seeds
-from .tables import COLUMNS, Campaign, Outcome, check_folder
+from .plan import COLUMNS, Grid, Plan, Point, list_seeds
+from .tables import Campaign, Outcome, check_folder
 
 Measure = Callable[[Result], Mapping[str, float]]
 
@@ -136,6 +136,10 @@ class _Runner:
             self._simulate(point, [f"--RngRun={seed}", f"--out={folder}"])
         except (InputError, SimulationError) as error:
             return Outcome("error", self._plan.store.explain(str(error)))
+        if changed := point.find_changed_file():
+            # Without its summary, the run is made again.
+            (folder / "summary.json").unlink()
+            return Outcome("error", f"{changed} has changed during the campaign; run it again")
         return self._judge(Result(folder), reused=False)
 
     def _simulate(self, point: Point, arguments: list[str]) -> None:

@@ -16,14 +16,12 @@ from typing import TYPE_CHECKING, Any
 from ..errors import InputError, unknown
 from ..own_files import OwnFiles, is_plain_file
 from .intervals import Range, estimate_mean, estimate_recurrence
-from .plan import Point
+from .plan import COLUMNS, ESTIMATE, Point
 
 if TYPE_CHECKING:
     import pandas as pd  # type: ignore[import]
 
-COLUMNS = ("seed", "verdict", "problem", "folder")
 _RUNS, _TABLE = "runs.csv", "table.csv"
-_ESTIMATE = ("metric", "mean", "low", "high", "std", "n", "failed")
 
 
 @dataclass(frozen=True)
@@ -84,7 +82,7 @@ class Campaign:
     @cached_property
     def table(self) -> pd.DataFrame:
         """A row for each point and metric, with Student's interval for the mean over n runs."""
-        return _frame(self.estimates, [*self.parameters, *_ESTIMATE])
+        return _frame(self.estimates, [*self.parameters, *ESTIMATE])
 
     def of(self, metric: str) -> pd.DataFrame:
         """The table's rows for one metric."""
@@ -141,7 +139,7 @@ class Campaign:
         """Replaces the two files, unless one of them is not as a campaign wrote it."""
         tables = (
             (_RUNS, [*self._facts, *self._metrics], self._list_runs()),
-            (_TABLE, list(_ESTIMATE), iter(self.estimates)),
+            (_TABLE, list(ESTIMATE), iter(self.estimates)),
         )
         advice = ". The runs are kept, and the same campaign reuses them"
         with _tables(self.folder, advice) as files, files.replacing(_TABLE, self.folder) as drafts:
@@ -171,7 +169,7 @@ def _tables(folder: Path, advice: str) -> Iterator[OwnFiles]:
 
 def _list_released(folder: Path) -> Iterator[str]:
     """Release 0.2.0's tables have its columns, whole rows, and the line ends of Python's writer."""
-    for name, columns in (_RUNS, COLUMNS), (_TABLE, _ESTIMATE):
+    for name, columns in (_RUNS, COLUMNS), (_TABLE, ESTIMATE):
         text = (folder / name).read_bytes() if is_plain_file(folder / name) else b""
         if ",".join(columns).encode() in text.partition(b"\n")[0] and text.endswith(b"\r\n"):
             with suppress(csv.Error):

@@ -206,8 +206,9 @@ def _find_marks(
 
 def _draw_marks(axes: Any, marks: pd.DataFrame, events: _Events) -> None:
     for name, rows in marks.groupby("event", sort=False):
-        axes.plot(rows["time"], rows["lane"], mfc="white", zorder=5, **events.looks[name])
+        axes.plot(rows["time"], rows["lane"], mfc="none", zorder=5, **events.looks[name])
     beside = {"xytext": (3, 4), "textcoords": "offset points", "size": 6.5, "zorder": 6}
-    for mark in marks.itertuples() if len(marks) <= MOST_VALUES else ():
-        text = " ".join(str(part) for part in (mark.subject, mark.value) if pd.notna(part))
-        axes.annotate(style.to_label(style.shorten(text, 14)), (mark.time, mark.lane), **beside)
+    for (time, lane), alike in marks.groupby(["time", "lane"]) if len(marks) <= MOST_VALUES else ():
+        parts = alike[["subject", "value"]].astype(object).to_numpy().flat
+        text = " ".join(style.shorten(str(part), 8) for part in parts if pd.notna(part))
+        axes.annotate(style.to_label(text), (time, lane), **beside)

@@ -63,12 +63,14 @@ struct Voting : Process
     {
         protocol.AddFlag("patience", "least silence before an election", patience);
         protocol.AddFlag("forget", "the bug: vote without syncing the disk", forget);
-        std::map<uint64_t, uint64_t> leaders;
+        std::map<std::optional<uint64_t>, uint64_t> leaders; // by term
         protocol.AddInvariant("one_leader_per_term", [leaders](const Event& e) mutable {
-            const uint64_t first = leaders.emplace(*e.subject, e.node).first->second;
+            const uint64_t first =
+                e.name == "leader" ? leaders.emplace(e.subject, e.node).first->second : e.node;
             return first == e.node ? "" : Concat(first, " and ", e.node, " lead term ", *e.subject);
         });
-        protocol.AddMetric("term", [](const Event& e) { return *e.subject; });
+        protocol.AddMetric("term",
+                           [](auto& e) { return e.name == "leader" ? e.subject : std::nullopt; });
     }
 };
 

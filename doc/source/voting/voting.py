@@ -45,9 +45,9 @@ leaders: dict[int, int | None] = {}
 
 
 def one_leader(event: ft.Event) -> str | None:
-    first = leaders.setdefault(event.subject, event.node)
+    first = leaders.setdefault(event.subject, event.node) if event.name == "leader" else event.node
     return None if first == event.node else f"{first} and {event.node} lead term {event.subject}"
 
 
 voting = ft.Protocol(Voting).invariant("one_leader_per_term", one_leader)
-voting.metric("term", lambda event: int(event.subject))
+voting.metric("term", lambda event: int(event.subject) if event.name == "leader" else None)
