@@ -2,8 +2,9 @@
 # shellcheck shell=bash
 #
 # The Debian packages of the standalone build. libns3-dev's CMake files name ns3, GSL, SQLite,
-# libxml2 and Python without depending on them.
-BUILD_PACKAGES=(g++ cmake ninja-build libns3-dev ns3 libgsl-dev libsqlite3-dev libxml2-dev
+# libxml2 and Python without depending on them. GCC 16 and CMake 4.4 are newer than Debian 12's, and
+# the user's to provide.
+BUILD_PACKAGES=(libc6-dev ninja-build libns3-dev ns3 libgsl-dev libsqlite3-dev libxml2-dev
     python3-dev libboost-dev libicu-dev nlohmann-json3-dev zlib1g-dev)
 REPORT_PACKAGES=(python3-pandas python3-matplotlib python3-scipy python3-jinja2)
 PYTHON_PACKAGES=(pybind11-dev python3-networkx python3-tqdm)

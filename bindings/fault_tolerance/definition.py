@@ -69,7 +69,7 @@ class Definition:
         self._chosen: dict[str, object] = {}
         self._has_started = False
         members = {name: getattr(process, name, None) for name in dir(process) if name[:2] != "__"}
-        kinds = MutableSequence | MutableSet | MutableMapping
+        kinds = MutableSequence, MutableSet, MutableMapping
         self._containers = {k: v for k, v in members.items() if isinstance(v, kinds)}
         self.defaults = {name: to_text(value) for name, value in self._defaults.items()}
         self.name = process.__name__ if process else ""
