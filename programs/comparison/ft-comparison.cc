@@ -14,6 +14,7 @@
 #include <algorithm>
 #include <cmath>
 #include <iomanip>
+#include <ranges>
 
 namespace ns3::ft
 {
@@ -114,12 +115,7 @@ class Comparison::Sweep
         {
             best.trials[seed].consensus = m_runner.TimeConsensus(contender, seed);
         }
-        std::vector<SweepPoint> points;
-        for (const auto& [order, tried] : m_tried)
-        {
-            points.push_back(tried.second);
-        }
-        return points;
+        return m_tried | std::views::values | std::views::values | std::ranges::to<std::vector>();
     }
 
   private:
@@ -214,12 +210,13 @@ class Comparison::Sweep
         const bool startsClean = isClean(knob.start);
         const double step = startsClean ? 1 / knob.step : knob.step;
         double near = knob.start;
-        for (int taken = 0; isClean(near * step) == startsClean; near *= step)
+        for (int taken = 1; isClean(near * step) == startsClean; ++taken)
         {
-            if (++taken == steps)
+            if (taken == steps)
             {
                 return;
             }
+            near *= step;
         }
         double clean = startsClean ? near : near * step;
         double mistaken = startsClean ? near * step : near;

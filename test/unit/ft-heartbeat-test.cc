@@ -118,7 +118,7 @@ TEST_F(HeartbeatCoreTest, TimesOutAnIncarnationKnownOnlyFromHearsay)
 
 TEST(HeartbeatBounds, TimeoutOutlastsTheLeaseOnAnyTwoClocks)
 {
-    std::mt19937 random(1);
+    std::mt19937 random(1); // NOLINT(bugprone-random-generator-seed): tests repeat
     std::uniform_real_distribution<double> share(0, 1);
     for (int sample = 0; sample < 20'000; ++sample)
     {

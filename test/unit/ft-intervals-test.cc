@@ -41,7 +41,7 @@ TEST(Intervals, RunsThatAgreeLeavePoissonsBounds)
 
 TEST(Intervals, ARateIsCoveredEvenIfEventsComeInClusters)
 {
-    std::mt19937 random(1);
+    std::mt19937 random(1); // NOLINT(bugprone-random-generator-seed): tests repeat
     for (const uint64_t cluster : {1, 20})
     {
         int covered = 0;

@@ -97,7 +97,7 @@ struct Pair
 
     std::array<End, 2> ends;
     std::multimap<Nanos, std::pair<uint32_t, std::string>> flying;
-    std::mt19937 random{1};
+    std::mt19937 random{1}; // NOLINT(bugprone-random-generator-seed): tests repeat
     uint32_t lossPercent = 0;
     bool unruly = false;
     Nanos now = 1s;

@@ -29,7 +29,7 @@ TEST(Statistics, PercentilesAreByNearestRank)
 
 TEST(Statistics, TheHistogramAgreesWithTheSamples)
 {
-    std::mt19937_64 random(1);
+    std::mt19937_64 random(1); // NOLINT(bugprone-random-generator-seed): tests repeat
     Distribution distribution;
     std::vector<Nanos> samples;
     while (samples.size() < Distribution::EXACT_SAMPLES + 1000)

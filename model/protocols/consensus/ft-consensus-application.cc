@@ -222,6 +222,7 @@ std::vector<HostId>
 ConsensusApplication::GetCoordinators() const
 {
     std::vector<HostId> hosts;
+    hosts.reserve(m_group.size);
     for (uint32_t place = 0; place < m_group.size; ++place)
     {
         hosts.push_back(m_group[m_process ? m_process->GetSequence().GetOrder()[place] : place]);

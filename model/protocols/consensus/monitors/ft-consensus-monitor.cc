@@ -148,6 +148,7 @@ std::vector<uint64_t>
 ConsensusMonitor::FindHosts(const std::function<bool(const ConsensusApplication&)>& test) const
 {
     std::vector<uint64_t> found;
+    found.reserve(m_applications.size());
     for (const auto& application : m_applications)
     {
         found.push_back(Ranks::Runs(*application->GetNode()) && test(*application) ? 1 : 0);

@@ -82,6 +82,7 @@ RadioMonitor::AddTo(Summary& report) const
     double mean = 0;
     double most = 0;
     std::vector<uint64_t> airtimes;
+    airtimes.reserve(m_radios.size());
     for (const TdmaDevice* radio : m_radios)
     {
         airtimes.push_back(radio->GetAirtime().count());
