@@ -36,6 +36,14 @@ if(COMMAND build_lib)
     ${ZLIB_INCLUDE_DIRS} $<TARGET_PROPERTY:nlohmann_json::nlohmann_json,INTERFACE_INCLUDE_DIRECTORIES>)
   # The singletons in ns-3.37's headers draw this warning.
   add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-template-id-cdtor>)
+  # These files of ns-3.37 lack an include that GCC 13 and later need.
+  if(NS3_VER STREQUAL 3.37 AND TARGET libwifi-obj)
+    foreach(source model/sta-wifi-mac.cc model/wifi-assoc-manager.cc
+        model/wifi-default-assoc-manager.cc model/wifi-remote-station-manager.cc)
+      set_property(SOURCE ${PROJECT_SOURCE_DIR}/src/wifi/${source} TARGET_DIRECTORY libwifi-obj
+        APPEND PROPERTY COMPILE_OPTIONS -include cstdint)
+    endforeach()
+  endif()
   set(ft_mpi)
   if(${ENABLE_MPI})
     include_directories(SYSTEM ${MPI_CXX_INCLUDE_DIRS})
