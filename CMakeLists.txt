@@ -36,13 +36,16 @@ if(COMMAND build_lib)
     ${ZLIB_INCLUDE_DIRS} $<TARGET_PROPERTY:nlohmann_json::nlohmann_json,INTERFACE_INCLUDE_DIRECTORIES>)
   # The singletons in ns-3.37's headers draw this warning.
   add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-template-id-cdtor>)
-  # These files of ns-3.37 lack an include that GCC 13 and later need.
-  if(NS3_VER STREQUAL 3.37 AND TARGET libwifi-obj)
-    foreach(source model/sta-wifi-mac.cc model/wifi-assoc-manager.cc
-        model/wifi-default-assoc-manager.cc model/wifi-remote-station-manager.cc)
-      set_property(SOURCE ${PROJECT_SOURCE_DIR}/src/wifi/${source} TARGET_DIRECTORY libwifi-obj
-        APPEND PROPERTY COMPILE_OPTIONS -include cstdint)
+  # These files of ns-3.37 lack an include that GCC 13 and later need. ns-3 reads src after contrib.
+  function(ft_mend_wifi)
+    foreach(name sta-wifi-mac wifi-assoc-manager wifi-default-assoc-manager
+        wifi-remote-station-manager)
+      set_property(SOURCE src/wifi/model/${name}.cc DIRECTORY src/wifi APPEND PROPERTY
+        COMPILE_OPTIONS -include cstdint)
     endforeach()
+  endfunction()
+  if(NS3_VER STREQUAL 3.37)
+    cmake_language(DEFER DIRECTORY ${PROJECT_SOURCE_DIR} CALL ft_mend_wifi)
   endif()
   set(ft_mpi)
   if(${ENABLE_MPI})
