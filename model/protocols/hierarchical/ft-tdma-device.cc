@@ -315,6 +315,18 @@ TdmaDevice::Transmit(Ptr<Packet> payload, Nanos airtime, std::function<void()> o
             onSent();
         }
     });
+    if (m_phy->IsStateRx())
+    {
+        // ns-3.37 would go on receiving a payload while it sends, and offers no public way to stop.
+        struct Receiver : PhyEntity
+        {
+            using PhyEntity::AbortCurrentReception;
+        };
+
+        std::invoke(&Receiver::AbortCurrentReception,
+                    *m_phy->GetPhyEntity(WIFI_MOD_CLASS_OFDM),
+                    RECEPTION_ABORTED_BY_TX);
+    }
     m_phy->Send(Create<WifiPsdu>(payload, header), MakeTxVector());
 }
 
