@@ -89,6 +89,8 @@ TdmaDevice::Attach(Ptr<NetDevice> wifi, Nanos propagation)
     m_phy = DynamicCast<WifiNetDevice>(wifi)->GetPhy();
     // Bursts that collide have no preamble to detect, and must be sensed all the same.
     m_phy->SetAttribute("CcaEdThreshold", DoubleValue(-82));
+    // The idle MAC asserts that nobody starts to send later than a SIFS into a reception.
+    m_phy->SetSifs(Seconds(1));
     m_phy->SetReceiveOkCallback(
         ToCallback<RxOkCallback>([this](const auto& psdu, const auto&...) { Receive(*psdu); }));
     m_phy->SetReceiveErrorCallback(ToCallback<RxErrorCallback>([this](const auto&...) {
