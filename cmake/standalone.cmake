@@ -41,6 +41,8 @@ endforeach()
 file(CONFIGURE OUTPUT ${ft_include}/ns3/fault-tolerance-module.h CONTENT "${ft_module_header}")
 
 add_library(fault-tolerance SHARED ${ft_sources})
+# Without absolute paths in the units, ccache serves every checkout.
+set_target_properties(fault-tolerance PROPERTIES UNITY_BUILD_RELOCATABLE ON)
 # Classes change their layout from one minor version to the next.
 string(REGEX MATCH "^[0-9]+\\.[0-9]+" ft_abi_version ${ft_version})
 set_target_properties(fault-tolerance PROPERTIES OUTPUT_NAME ns3-fault-tolerance
