@@ -2,14 +2,14 @@
 
 #include "ft-scenario.h"
 
-#include "ns3/ft-detector-names.h"
+#include "ns3/ft-detector-flags.h"
 #include "ns3/ft-error.h"
+#include "ns3/ft-fault-flags.h"
 #include "ns3/ft-network-helper.h"
 #include "ns3/ft-text.h"
 
 #include <boost/algorithm/string/split.hpp>
 
-#include <iomanip>
 #include <utility>
 
 namespace ns3::ft
@@ -17,20 +17,6 @@ namespace ns3::ft
 
 namespace
 {
-
-std::string
-ExponentialWithMean(const std::string& text)
-{
-    const Time mean = ToTime(ParseTime(text));
-    if (mean < MilliSeconds(1))
-    {
-        Refuse("the mean must be at least 1 ms");
-    }
-    return Concat("ns3::ExponentialRandomVariable[Mean=",
-                  std::setprecision(17),
-                  mean.GetSeconds(),
-                  ']');
-}
 
 const bool FEDERATION_IS_REGISTERED = Layer::Register<Scenario>("federation");
 
@@ -41,8 +27,8 @@ Scenario::Scenario(Flags& flags)
       m_topology(flags, "ring:6", FederatedNetwork::MAX_DOMAINS)
 {
     AddNetworkFlags();
-    AddDetectorFlags();
-    AddFaultFlags();
+    AddDetectorFlags(flags, m_helper);
+    AddFaultFlags(flags, m_faults);
     flags.Add("duration", "simulated time", "60s", [this](const std::string& text) {
         m_duration = ToTime(ParseTime(text));
         if (m_duration.IsZero())
@@ -102,49 +88,6 @@ Scenario::AddNetworkFlags()
     m_flags.AddAttribute("channelLoss",
                          "chance that a host misses a frame on the dedicated channel",
                          "ns3::ft::FederatedNetwork::DedicatedLoss");
-}
-
-void
-Scenario::AddDetectorFlags()
-{
-    m_flags.Add("detector",
-                ListDetectors() + ", or the TypeId of a FailureDetector",
-                "hierarchical",
-                [this](const std::string& text) { m_helper.SetDetectorType(text); });
-    m_flags.AddAttribute("levels", "levels of the hierarchy", "ns3::ft::FederationModule::Levels");
-    m_flags.AddAttribute("partitionable",
-                         "also suspect the hosts of a silent domain: eventually perfect",
-                         "ns3::ft::FederationModule::Partitionable");
-    m_flags.AddAttribute("heartbeat",
-                         "time between a host's heartbeats",
-                         "ns3::ft::DomainDetector::Period");
-    m_flags.AlsoSets("ns3::ft::RivalDetector::Period");
-    m_flags.AddAttribute("timeout",
-                         "silence after which a host is suspected; 0 derives the shortest safe one",
-                         "ns3::ft::DomainDetector::Timeout");
-    m_flags.AlsoSets("ns3::ft::TimeoutDetector::Timeout");
-    m_flags.AddAttribute("drift",
-                         "bound on clock drift; 0.0001 is 100 ppm",
-                         "ns3::ft::DomainDetector::MaxDrift");
-    m_flags.AddAttribute("replicas",
-                         "replicas of each domain's federation module",
-                         "ns3::ft::FederationModule::Replicas");
-}
-
-void
-Scenario::AddFaultFlags()
-{
-    m_flags.Add("faults", "fault schedule, a CSV file", "", [this](const std::string& text) {
-        m_faults = FaultSchedule::Load(text);
-    });
-    m_flags.AddAttribute("mttf",
-                         "churn: a host's mean time to failure",
-                         "ns3::ft::Churn::TimeToFailure",
-                         ExponentialWithMean);
-    m_flags.AddAttribute("mttr",
-                         "churn: its mean time to repair; without it none recovers",
-                         "ns3::ft::Churn::TimeToRepair",
-                         ExponentialWithMean);
 }
 
 Time

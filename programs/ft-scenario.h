@@ -31,8 +31,6 @@ class Scenario : public Layer
 
   private:
     void AddNetworkFlags();
-    void AddDetectorFlags();
-    void AddFaultFlags();
 
     Flags& m_flags;
     TopologyFlags m_topology;

@@ -1,0 +1,49 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "ft-fault-flags.h"
+
+#include "ns3/ft-error.h"
+#include "ns3/ft-text.h"
+#include "ns3/ft-time.h"
+
+#include <iomanip>
+
+namespace ns3::ft
+{
+
+namespace
+{
+
+std::string
+ExponentialWithMean(const std::string& text)
+{
+    const Time mean = ToTime(ParseTime(text));
+    if (mean < MilliSeconds(1))
+    {
+        Refuse("the mean must be at least 1 ms");
+    }
+    return Concat("ns3::ExponentialRandomVariable[Mean=",
+                  std::setprecision(17),
+                  mean.GetSeconds(),
+                  ']');
+}
+
+} // namespace
+
+void
+AddFaultFlags(Flags& flags, FaultSchedule& faults)
+{
+    flags.Add("faults", "fault schedule, a CSV file", "", [&faults](const std::string& text) {
+        faults = FaultSchedule::Load(text);
+    });
+    flags.AddAttribute("mttf",
+                       "churn: a host's mean time to failure",
+                       "ns3::ft::Churn::TimeToFailure",
+                       ExponentialWithMean);
+    flags.AddAttribute("mttr",
+                       "churn: its mean time to repair; without it none recovers",
+                       "ns3::ft::Churn::TimeToRepair",
+                       ExponentialWithMean);
+}
+
+} // namespace ns3::ft
