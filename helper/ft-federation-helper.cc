@@ -7,6 +7,7 @@
 #include "ns3/ft-error.h"
 #include "ns3/ft-federation-module.h"
 #include "ns3/ft-heartbeat-detector.h"
+#include "ns3/ft-swim-monitor.h"
 #include "ns3/ft-tdma-detector.h"
 
 namespace ns3::ft
@@ -119,6 +120,7 @@ FederationHelper::Install(Ptr<FederatedNetwork> network) const
     federation->GetDetector(0)->CheckSettings();
     federation->DrawPhases();
     federation->StartMonitors();
+    PublishSwimEvents(*federation, roster.GetAllHosts());
     federation->m_churn = m_churn.Create<Churn>();
     federation->m_churn->Install(federation->m_targets.hosts);
     return federation;

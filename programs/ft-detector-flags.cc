@@ -18,6 +18,9 @@ AddDetectorFlags(Flags& flags, FederationHelper& helper)
     flags.AddAttribute("partitionable",
                        "also suspect the hosts of a silent domain: eventually perfect",
                        "ns3::ft::FederationModule::Partitionable");
+    flags.AddAttribute("pools",
+                       "give a rival detector a pool in each domain, and one across the WAN",
+                       "ns3::ft::RivalDetector::Pools");
     flags.AddAttribute("heartbeat",
                        "time between a host's heartbeats",
                        "ns3::ft::DomainDetector::Period");

@@ -8,6 +8,7 @@
 #include "ns3/ft-federation-wire.h"
 #include "ns3/ft-flat-heartbeat-wire.h"
 #include "ns3/ft-link-wire.h"
+#include "ns3/ft-pool-relay-wire.h"
 #include "ns3/ft-quorum-core.h"
 #include "ns3/ft-rotating-core.h"
 #include "ns3/ft-sequence-core.h"
@@ -316,6 +317,7 @@ GetPacketTargets()
                                  5,
                                  HostId(2),
                                  {{host, {1, 2}, Liveness::SUSPECT, HostId(3)}}}})},
+        {"relay", MakeTarget({RelayMessage{host, true, {{4, 1, 3}}}})},
         {"beacon", MakeTarget({Beacon{5, levels, {6, 7}}, Beacon{5, levels, {6}, 2, 9}})},
         {"link", MakeTarget({LinkDatagram{host, 1, 2, 3, 4, 5, 6, 7, "pieces"}})},
         {"link-pieces", {ReceiveOnLinks, {RecordLinks()}}},

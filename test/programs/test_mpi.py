@@ -114,6 +114,12 @@ def test_other_detectors(tmp_path, detector):
 
 
 @needs_mpi
+def test_pools(tmp_path):
+    flags = ["--mttf=30s", "--mttr=2s", "--duration=10s", "--wanLoss=0.1", "--hosts=4"]
+    assert compare(tmp_path, 2, "ft-federation", "--detector=swim", "--pools", *flags)["crashes"]
+
+
+@needs_mpi
 @pytest.mark.parametrize("algorithm", ["chandra-toueg", "rotating", "quorum"])
 def test_consensus(tmp_path, algorithm):
     (tmp_path / "faults.csv").write_text("time,action,target\n1.003,crash,0\n1.2,crash,7\n")

@@ -35,6 +35,7 @@ PHI = f"{RIVAL} --detector=phi --wanJitter=900ms --faults=cut.csv --heartbeat=10
 CHEN = f"{PHI} --detector=chen"
 CHEN_QOS = f"{RIVAL} --detector=chen --ChenDetector::DetectionBound=5s"
 SWIM = f"{RIVAL} --detector=swim --wanLoss=0.3 --faults=cut.csv --heartbeat=300ms"
+POOLS = f"{RIVAL} --pools --faults=cut.csv --wanJitter=900ms --RivalDetector::WanPeriod=300ms"
 SYNTHETIC = f"{BASE} --detector=synthetic"
 MISTAKEN = f"{SYNTHETIC} --SyntheticDetector::MistakeDuration=10ms"
 CONSENSUS = f"ft-consensus {SMALL} --instances=20 --pcap"
@@ -98,6 +99,19 @@ TAKES_EFFECT = {
     "SwimDetector::GossipInterval=50ms SwimDetector::GossipFanout=1 "
     "SwimDetector::GossipToTheDead=1ms SwimDetector::SyncInterval=2s "
     "SwimDetector::ReconnectInterval=1s",
+    f"{POOLS} --detector=timeout": "pools=false RivalDetector::Gateways=1 "
+    "RivalDetector::WanPeriod=1s TimeoutDetector::WanTimeout=3s",
+    f"{TIMEOUT} --pools": "RivalDetector::RetryInterval=5ms",
+    f"{POOLS} --detector=chen": "ChenDetector::WanMargin=2s",
+    f"{RIVAL} --pools --detector=chen": "ChenDetector::WanDetectionBound=9s",
+    f"{POOLS} --detector=phi --PhiDetector::WanAcceptablePause=1s": (
+        "AccrualDetector::WanThreshold=2 PhiDetector::WanLeastDeviation=1s "
+        "PhiDetector::WanAcceptablePause=2s"
+    ),
+    f"{SWIM} --pools --RivalDetector::WanPeriod=100ms": "SwimDetector::WanProbeTimeout=20ms "
+    "SwimDetector::WanSuspicionMultiplier=2 SwimDetector::WanGossipInterval=50ms "
+    "SwimDetector::WanGossipFanout=1 SwimDetector::WanGossipToTheDead=1ms "
+    "SwimDetector::WanSyncInterval=2s",
     SYNTHETIC: "SyntheticDetector::DetectionTime=1ms SyntheticDetector::Exponential=true "
     "SyntheticDetector::MistakeDuration=1ms",
     MISTAKEN: "SyntheticDetector::MistakeRecurrence=2s SyntheticDetector::MistakesEnd=1s "
@@ -157,7 +171,7 @@ for _run, _settings in {
     DAEMON: "Election::Algorithm=doubling",
     BASE: f"DomainDetector::Timeout=300ms Churn::TimeToFailure={CONSTANT}",
     f"{BASE} --mttf=3s": f"Churn::TimeToRepair={CONSTANT}",
-    TIMEOUT: "RivalDetector::Period=100ms TimeoutDetector::Timeout=2s",
+    TIMEOUT: "RivalDetector::Period=100ms TimeoutDetector::Timeout=2s RivalDetector::Pools=true",
 }.items():
     TAKES_EFFECT[_run] += f" {_settings}"
 
@@ -178,6 +192,7 @@ IS_REFUSED = {
     TIMEOUT: "replicas=1 levels=3 partitionable=true channel=tdma channelLoss=0.1 heartbeat=10us "
     "DomainDetector::MaxStall=1ms Federation::RandomPhases=false SwimDetector::HealthLimit=1",
     SYNTHETIC: "heartbeat=50ms SyntheticDetector::MistakesEnd=1s",
+    SWIM: "RivalDetector::Gateways=1 RivalDetector::WanPeriod=1s SwimDetector::WanGossipFanout=1",
     CHEN: "ChenDetector::AssumedLoss=0.2",
     f"{CHEN} --detector=chen-sync": "ChenDetector::Window=2",
     CHEN_QOS: "heartbeat=2s ChenDetector::Margin=2s",

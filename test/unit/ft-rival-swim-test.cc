@@ -166,6 +166,15 @@ TEST_F(RivalSwim, RefutesAndThenFallsSilent)
     EXPECT_EQ(refutations, SwimPolicy().GetRetransmitLimit(10));
 }
 
+TEST_F(RivalSwim, GossipsItsOwnFindingOnlyAtTheNextRound)
+{
+    RunUntil(1199ms);
+    EXPECT_EQ(Of(1), Liveness::SUSPECT);
+    EXPECT_TRUE(Sent(SwimMessage::GOSSIP).empty());
+    RunUntil(1200ms);
+    EXPECT_EQ(Sent(SwimMessage::GOSSIP).size(), 3U);
+}
+
 TEST_F(RivalSwim, LetsNoOldDeathOutrankARestart)
 {
     Hear({HostId(5), {1, 0}});

@@ -15,7 +15,8 @@ NS_OBJECT_ENSURE_REGISTERED(SynchronizedChenDetector);
 TypeId
 ChenDetector::GetTypeId()
 {
-    const auto anyTime = MakeTimeChecker(Time(), ToTime(LONGEST_TIME));
+    // An ObjectFactory tells attributes apart by their checkers, so no two may share one.
+    const auto anyTime = [] { return MakeTimeChecker(Time(), ToTime(LONGEST_TIME)); };
     static TypeId tid =
         TypeId("ns3::ft::ChenDetector")
             .SetParent<HeartbeatRival>()
@@ -26,7 +27,7 @@ ChenDetector::GetTypeId()
                           "sent) its sender is suspected; 0 is 2.5 periods.",
                           TimeValue(Time()),
                           MakeTimeAccessor(&ChenDetector::m_margin),
-                          anyTime)
+                          anyTime())
             .AddAttribute("Window",
                           "How many arrivals the expected one is estimated from.",
                           UintegerValue(32),
@@ -42,12 +43,12 @@ ChenDetector::GetTypeId()
                           "The least mean time between one observer's mistakes about one host.",
                           TimeValue(Days(30)),
                           MakeTimeAccessor(&ChenDetector::m_mistakeRecurrence),
-                          anyTime)
+                          anyTime())
             .AddAttribute("MistakeDuration",
                           "The longest mean time that a mistake may last.",
                           TimeValue(Seconds(60)),
                           MakeTimeAccessor(&ChenDetector::m_mistakeDuration),
-                          anyTime)
+                          anyTime())
             .AddAttribute("AssumedLoss",
                           "The chance that a heartbeat is lost.",
                           DoubleValue(0.01),
@@ -57,13 +58,23 @@ ChenDetector::GetTypeId()
                           "The mean delay of a heartbeat.",
                           TimeValue(MilliSeconds(20)),
                           MakeTimeAccessor(&ChenDetector::m_assumedDelay),
-                          anyTime)
+                          anyTime())
             .AddAttribute("AssumedDeviation",
                           "The standard deviation of a delay whose distribution is unknown; 0 "
                           "takes it to be exponential.",
                           TimeValue(Time()),
                           MakeTimeAccessor(&ChenDetector::m_assumedDeviation),
-                          anyTime);
+                          anyTime())
+            .AddAttribute("WanMargin",
+                          "The Margin of the gateways' pool; 0 is 2.5 of its periods.",
+                          TimeValue(Time()),
+                          MakeTimeAccessor(&ChenDetector::m_wanMargin),
+                          anyTime())
+            .AddAttribute("WanDetectionBound",
+                          "The DetectionBound of the gateways' pool.",
+                          TimeValue(Time()),
+                          MakeTimeAccessor(&ChenDetector::m_wanDetectionBound),
+                          MakeTimeChecker(Time(), Days(30)));
     return tid;
 }
 

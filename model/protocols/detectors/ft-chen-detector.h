@@ -27,6 +27,8 @@ class ChenDetector : public HeartbeatRival
 
   private:
     Time m_margin;
+    Time m_wanMargin;
+    Time m_wanDetectionBound;
     uint32_t m_window = 0;
     Time m_detectionBound;
     Time m_mistakeRecurrence;

@@ -49,6 +49,12 @@ class HeartbeatWatch
     /** Suspects the hosts whose deadlines have come. */
     void OnWake(Nanos now);
 
+    /** Whether a host has been heard, and is not suspected. */
+    bool VouchesFor(HostId host) const
+    {
+        return m_peers.at(host).heard && m_deadlines[host] != NEVER;
+    }
+
     /** No deadline is earlier. Heartbeats seldom move it, so a timer for it is seldom set anew. */
     Nanos GetWakeTime() const
     {

@@ -28,7 +28,12 @@ AccrualDetector::GetTypeId()
                                           "How many intervals between heartbeats are remembered.",
                                           UintegerValue(defaults.window),
                                           MakeUintegerAccessor(&AccrualDetector::m_window),
-                                          MakeUintegerChecker<uint32_t>(1, 100'000));
+                                          MakeUintegerChecker<uint32_t>(1, 100'000))
+                            .AddAttribute("WanThreshold",
+                                          "The Threshold of the gateways' pool.",
+                                          DoubleValue(defaults.threshold),
+                                          MakeDoubleAccessor(&AccrualDetector::m_wanThreshold),
+                                          MakeDoubleChecker<double>(1e-6, 1e12));
     return tid;
 }
 
@@ -50,6 +55,16 @@ PhiDetector::GetTypeId()
                           "A silence that is added to the mean interval.",
                           TimeValue(ToTime(defaults.acceptablePause)),
                           MakeTimeAccessor(&PhiDetector::m_acceptablePause),
+                          MakeTimeChecker(Time(), ToTime(LONGEST_TIME)))
+            .AddAttribute("WanLeastDeviation",
+                          "The LeastDeviation of the gateways' pool.",
+                          TimeValue(ToTime(defaults.leastDeviation)),
+                          MakeTimeAccessor(&PhiDetector::m_wanLeastDeviation),
+                          MakeTimeChecker(NanoSeconds(1), Days(30)))
+            .AddAttribute("WanAcceptablePause",
+                          "The AcceptablePause of the gateways' pool.",
+                          TimeValue(Seconds(10)),
+                          MakeTimeAccessor(&PhiDetector::m_wanAcceptablePause),
                           MakeTimeChecker(Time(), ToTime(LONGEST_TIME)));
     return tid;
 }

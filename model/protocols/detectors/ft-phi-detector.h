@@ -16,6 +16,7 @@ class AccrualDetector : public HeartbeatRival
 
   protected:
     double m_threshold = 0;
+    double m_wanThreshold = 0;
     uint32_t m_window = 0;
 };
 
@@ -29,6 +30,8 @@ class PhiDetector : public AccrualDetector
   private:
     Time m_leastDeviation;
     Time m_acceptablePause;
+    Time m_wanLeastDeviation;
+    Time m_wanAcceptablePause;
 };
 
 /** Phi accrual in the form, and with the defaults, of Apache Cassandra. */

@@ -33,7 +33,8 @@ SwimCore::SwimCore(const SwimPolicy& policy,
       m_driver(std::move(driver)),
       m_membership(policy, hosts, self, incarnation, m_driver.report),
       // A late answer to the last incarnation must not count for this one.
-      m_sequence(incarnation << 24)
+      m_sequence(incarnation << 24),
+      m_informed(incarnation == 0)
 {
     for (HostId host; host < hosts; ++host)
     {
@@ -47,7 +48,8 @@ SwimCore::SwimCore(const SwimPolicy& policy,
         return interval > Nanos(0) ? now + Scale(interval, m_driver.draw()) : NEVER;
     };
     m_nextProbe = stagger(policy.probeInterval);
-    m_nextGossip = stagger(policy.gossipInterval);
+    // memberlist starts both tickers at one instant, so they keep in step.
+    m_nextGossip = now + (m_nextProbe - now) % policy.gossipInterval;
     m_nextReconnect = stagger(policy.reconnectInterval);
     // A host that comes back joins with a full sync.
     m_nextSync = incarnation > 0 ? now : stagger(policy.GetSyncInterval(hosts));
@@ -57,6 +59,12 @@ uint32_t
 SwimCore::GetHealth() const
 {
     return m_health;
+}
+
+bool
+SwimCore::VouchesFor(HostId host) const
+{
+    return m_informed && m_membership.Get(host).liveness == Liveness::ALIVE;
 }
 
 const SwimMembership&
@@ -118,8 +126,13 @@ SwimCore::OnMessage(const SwimMessage& message, Nanos now)
         {
             rumour = {rumour.host, rumour.stamp, Liveness::SUSPECT, m_self};
         }
-        ChangeHealth(m_membership.Hear(rumour, now) ? 1 : 0);
+        if (m_membership.Hear(rumour, now))
+        {
+            ChangeHealth(1);
+            m_driver.onRefute(m_membership.Get(m_self).stamp.second);
+        }
     }
+    m_informed = m_informed || message.kind >= SwimMessage::SYNC;
     switch (message.kind)
     {
     case SwimMessage::PING:
@@ -168,7 +181,12 @@ SwimCore::OnAck(uint32_t sequence)
 void
 SwimCore::OnWake(Nanos now)
 {
-    m_membership.Expire(now);
+    // A probe fails, and a suspicion ends, a moment after the tick that they are timed from. So
+    // their news has just missed a round of gossip, and a death also the probe.
+    if (m_nextGossip <= now)
+    {
+        Gossip(now);
+    }
     TendErrands(now);
     if (m_probe && m_probe->askOthersAt <= now)
     {
@@ -190,10 +208,7 @@ SwimCore::OnWake(Nanos now)
     {
         Reconnect(now);
     }
-    if (m_nextGossip <= now && m_membership.HasNews())
-    {
-        Gossip(now);
-    }
+    m_membership.Expire(now);
 }
 
 Nanos
@@ -210,7 +225,7 @@ SwimCore::GetWakeTime() const
 void
 SwimCore::StartProbe(Nanos now)
 {
-    m_nextProbe = now + m_policy.probeInterval;
+    m_nextProbe = GetNextTick(m_nextProbe, m_policy.probeInterval, now);
     // Each round visits every member once, in a new order. The dead may fill the rest of one.
     const uint32_t others = m_probeOrder.size();
     for (uint32_t tried = 0; tried < 2 * others; ++tried)
@@ -266,8 +281,14 @@ SwimCore::FailProbe(Nanos now)
 {
     // If the helpers are silent too, the fault is likely this host's own.
     ChangeHealth(m_probe->helped ? std::max(m_probe->silentHelpers, 0) : 1);
-    m_membership.Hear({m_probe->target, m_probe->stamp, Liveness::SUSPECT, m_self}, now);
+    const Rumour charge{m_probe->target, m_probe->stamp, Liveness::SUSPECT, m_self};
     m_probe.reset();
+    if (const Member& member = m_membership.Get(charge.host);
+        member.liveness != Liveness::DEAD && member.stamp == charge.stamp)
+    {
+        m_driver.onAccuse(charge.host);
+        m_membership.Hear(charge, now);
+    }
 }
 
 Nanos
@@ -291,6 +312,10 @@ void
 SwimCore::Gossip(Nanos now)
 {
     m_nextGossip = GetNextTick(m_nextGossip, m_policy.gossipInterval, now);
+    if (!m_membership.HasNews())
+    {
+        return;
+    }
     // One who was declared dead of late may yet hear of it, and refute.
     const auto listens = [&](HostId /*host*/, const Member& member) {
         return member.liveness != Liveness::DEAD || now - member.since < m_policy.gossipToTheDead;

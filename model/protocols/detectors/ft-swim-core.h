@@ -25,6 +25,8 @@ class SwimCore
         std::function<void(HostId to, SwimMessage message)> send;
         SwimMembership::Listener report;
         std::function<double()> draw; //!< a random number from 0 up to 1
+        std::function<void(HostId accused)> onAccuse = [](HostId) {};
+        std::function<void(uint32_t refutations)> onRefute = [](uint32_t) {};
     };
 
     SwimCore(const SwimPolicy& policy,
@@ -42,6 +44,8 @@ class SwimCore
 
     /** Lifeguard's local health score: 0 is healthy, and each point slows the probing. */
     uint32_t GetHealth() const;
+    /** Whether a member is alive, by more than the trust that a restarted host begins with. */
+    bool VouchesFor(HostId host) const;
     const SwimMembership& GetMembership() const;
 
   private:
@@ -95,6 +99,7 @@ class SwimCore
     uint32_t m_probed = 0;
     uint32_t m_sequence = 0;
     int32_t m_health = 0;
+    bool m_informed; //!< it has been there from the start, or has had a full sync
     std::optional<Probe> m_probe;
     std::deque<Errand> m_errands; //!< oldest first
 

@@ -4,7 +4,7 @@
 
 #include "ns3/double.h"
 #include "ns3/ft-error.h"
-#include "ns3/ft-swim-wire.h"
+#include "ns3/ft-swim-pool.h"
 #include "ns3/ft-text.h"
 #include "ns3/uinteger.h"
 
@@ -78,17 +78,60 @@ SwimDetector::GetTypeId()
                           "none, and the sides of a long partition never meet again.",
                           TimeValue(ToTime(defaults.reconnectInterval)),
                           MakeTimeAccessor(&SwimDetector::m_reconnectInterval),
-                          MakeTimeChecker(Time(), Days(30)));
+                          MakeTimeChecker(Time(), Days(30)))
+            .AddAttribute(
+                "WanProbeTimeout",
+                "The ProbeTimeout of the gateways' pool; 0 is three fifths of its period.",
+                TimeValue(Time()),
+                MakeTimeAccessor(&SwimDetector::m_wanProbeTimeout),
+                MakeTimeChecker(Time(), Days(30)))
+            .AddAttribute("WanSuspicionMultiplier",
+                          "The SuspicionMultiplier of the gateways' pool.",
+                          DoubleValue(6),
+                          MakeDoubleAccessor(&SwimDetector::m_wanSuspicionMultiplier),
+                          MakeDoubleChecker<double>(0, 1e6))
+            .AddAttribute("WanGossipInterval",
+                          "The GossipInterval of the gateways' pool.",
+                          TimeValue(MilliSeconds(500)),
+                          MakeTimeAccessor(&SwimDetector::m_wanGossipInterval),
+                          MakeTimeChecker(MilliSeconds(1), Days(30)))
+            .AddAttribute("WanGossipFanout",
+                          "The GossipFanout of the gateways' pool.",
+                          UintegerValue(4),
+                          MakeUintegerAccessor(&SwimDetector::m_wanGossipFanout),
+                          MakeUintegerChecker<uint32_t>(0, 50))
+            .AddAttribute("WanGossipToTheDead",
+                          "The GossipToTheDead of the gateways' pool.",
+                          TimeValue(Seconds(60)),
+                          MakeTimeAccessor(&SwimDetector::m_wanGossipToTheDead),
+                          MakeTimeChecker(Time(), Days(30)))
+            .AddAttribute("WanSyncInterval",
+                          "The SyncInterval of the gateways' pool.",
+                          TimeValue(Seconds(60)),
+                          MakeTimeAccessor(&SwimDetector::m_wanSyncInterval),
+                          MakeTimeChecker(Time(), Days(30)))
+            .AddTraceSource("Accuse",
+                            "A host's probe of another has failed, and it spreads the suspicion.",
+                            MakeTraceSourceAccessor(&SwimDetector::m_accuseTrace),
+                            "ns3::ft::SwimDetector::AccuseCallback")
+            .AddTraceSource(
+                "Refute",
+                "A host answers a rumour of its own failure with a new SWIM incarnation.",
+                MakeTraceSourceAccessor(&SwimDetector::m_refuteTrace),
+                "ns3::ft::SwimDetector::RefuteCallback");
     return tid;
 }
 
-SwimDetector::SwimDetector()
-    : m_wakeTimer(this, [this] { Wake(); })
+void
+SwimDetector::DoDispose()
 {
+    m_accuseTrace = {};
+    m_refuteTrace = {};
+    RivalDetector::DoDispose();
 }
 
 void
-SwimDetector::CheckSettings() const
+SwimDetector::CheckProfile() const
 {
     GetPolicy();
 }
@@ -110,8 +153,9 @@ SwimDetector::GetPolicy() const
             Refuse("ns3::ft::SwimDetector::", name, " must be 0 or at least 1 ms");
         }
     }
+    const Nanos usualTimeout = IsWanProfile() ? period / 5 * 3 : period / 2;
     return {period,
-            m_probeTimeout.IsZero() ? period / 2 : ToNanos(m_probeTimeout),
+            m_probeTimeout.IsZero() ? usualTimeout : ToNanos(m_probeTimeout),
             m_indirectProbes,
             m_suspicionMultiplier,
             m_longestSuspicion,
@@ -127,42 +171,18 @@ SwimDetector::GetPolicy() const
 uint32_t
 SwimDetector::GetHealth() const
 {
-    return m_core ? m_core->GetHealth() : 0;
+    const auto* pool = dynamic_cast<const SwimPool*>(GetPool());
+    return pool != nullptr ? pool->GetHealth() : 0;
 }
 
-void
-SwimDetector::OnRivalStart()
+std::unique_ptr<Pool>
+SwimDetector::MakePool(Pool::Setup setup, const RivalDetector& profile)
 {
-    const Host& host = GetHost();
-    m_core.emplace(GetPolicy(),
-                   GetRoster().GetAllHosts().size,
-                   host.GetId(),
-                   host.GetIncarnation(),
-                   host.Now(),
-                   SwimCore::Driver{[this](HostId to, SwimMessage message) {
-                                        Send(SwimHeader::Pack(std::move(message)),
-                                             GetRoster().GetAddress(to));
-                                    },
-                                    [this](const Entry& opinion) { Adopt(opinion); },
-                                    [this] { return Draw(); }});
-    m_wakeTimer.SetAt(m_core->GetWakeTime());
-}
-
-void
-SwimDetector::OnDatagram(const Packet& payload)
-{
-    if (const auto message = SwimHeader::Unpack(payload))
-    {
-        m_core->OnMessage(*message, GetHost().Now());
-        m_wakeTimer.SetNoLaterThan(m_core->GetWakeTime());
-    }
-}
-
-void
-SwimDetector::Wake()
-{
-    m_core->OnWake(GetHost().Now());
-    m_wakeTimer.SetAt(m_core->GetWakeTime());
+    return std::make_unique<SwimPool>(
+        std::move(setup),
+        dynamic_cast<const SwimDetector&>(profile).GetPolicy(),
+        SwimPool::Traces{[this](HostId accused) { m_accuseTrace(GetHost().GetId(), accused); },
+                         [this](uint32_t number) { m_refuteTrace(GetHost().GetId(), number); }});
 }
 
 } // namespace ns3::ft

@@ -19,21 +19,26 @@ class SwimDetector : public RivalDetector
 {
   public:
     static TypeId GetTypeId();
-    SwimDetector();
+
+    /** Signature of the Accuse trace source. */
+    using AccuseCallback = void (*)(HostId accuser, HostId accused);
+    /** Signature of the Refute trace source. */
+    using RefuteCallback = void (*)(HostId host, uint32_t swimIncarnation);
 
     /** The settings that the attributes describe. Throws an InputError if they conflict. */
     SwimPolicy GetPolicy() const;
-    void CheckSettings() const override;
-    /** Lifeguard's local health score; 0 is healthy. */
+    /** Lifeguard's local health score; 0 is healthy. With pools, it is that in the domain's. */
     uint32_t GetHealth() const;
 
-  private:
-    void OnRivalStart() override;
-    void OnDatagram(const Packet& payload) override;
-    void Wake();
+  protected:
+    void DoDispose() override;
 
-    std::optional<SwimCore> m_core;
-    HostTimer m_wakeTimer;
+  private:
+    void CheckProfile() const override;
+    std::unique_ptr<Pool> MakePool(Pool::Setup setup, const RivalDetector& profile) override;
+
+    TracedCallback<HostId, HostId> m_accuseTrace;
+    TracedCallback<HostId, uint32_t> m_refuteTrace;
 
     Time m_probeTimeout;
     uint32_t m_indirectProbes = 0;
@@ -46,6 +51,13 @@ class SwimDetector : public RivalDetector
     Time m_gossipToTheDead;
     Time m_syncInterval;
     Time m_reconnectInterval;
+
+    Time m_wanProbeTimeout;
+    double m_wanSuspicionMultiplier = 0;
+    Time m_wanGossipInterval;
+    uint32_t m_wanGossipFanout = 0;
+    Time m_wanGossipToTheDead;
+    Time m_wanSyncInterval;
 };
 
 } // namespace ns3::ft

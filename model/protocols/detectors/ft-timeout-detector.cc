@@ -20,6 +20,11 @@ TimeoutDetector::GetTypeId()
                           "bears two lost heartbeats in a row.",
                           TimeValue(Time()),
                           MakeTimeAccessor(&TimeoutDetector::m_timeout),
+                          MakeTimeChecker(Time(), ToTime(LONGEST_TIME)))
+            .AddAttribute("WanTimeout",
+                          "The Timeout of the gateways' pool; 0 is 3.5 of its periods.",
+                          TimeValue(Time()),
+                          MakeTimeAccessor(&TimeoutDetector::m_wanTimeout),
                           MakeTimeChecker(Time(), ToTime(LONGEST_TIME)));
     return tid;
 }

@@ -17,6 +17,7 @@ class TimeoutDetector : public HeartbeatRival
 
   private:
     Time m_timeout;
+    Time m_wanTimeout;
 };
 
 } // namespace ns3::ft

@@ -43,6 +43,7 @@ GetDependencies()
          nullptr,
          {"MistakeRecurrence", "MistakesEnd", "RandomPhase"}},
         {"SwimDetector", "GossipFanout", nullptr, {"GossipInterval", "GossipToTheDead"}},
+        {"RivalDetector", "Pools", "--pools", {"Gateways", "RetryInterval"}},
         {"ChenDetector",
          "DetectionBound",
          nullptr,
@@ -74,6 +75,30 @@ Drop(AttributesInForce& inForce, const Names& names, const AttributesInForce::Ex
     for (const char* name : names)
     {
         inForce.Drop(GetFullName(name), excuse);
+    }
+}
+
+/** Drops the attributes of the gateways' pool, if a rival has none. */
+void
+DropWanProfile(AttributesInForce& inForce, TypeId type)
+{
+    const bool hasPools = IsOn(inForce, "RivalDetector::Pools");
+    for (; !hasPools && type.IsChildOf(FailureDetector::GetTypeId()); type = type.GetParent())
+    {
+        for (std::size_t i = 0; i < type.GetAttributeN(); ++i)
+        {
+            if (const std::string name = type.GetAttribute(i).name; name.starts_with("Wan"))
+            {
+                inForce.Drop(type.GetName() + "::" + name,
+                             {"it needs --pools too", GetFullName("RivalDetector::Pools")});
+            }
+        }
+    }
+    if (IsOn(inForce, "ChenDetector::WanDetectionBound"))
+    {
+        Drop(inForce,
+             {"ChenDetector::WanMargin", "RivalDetector::WanPeriod"},
+             {"the WanDetectionBound decides the period and the margin"});
     }
 }
 
@@ -113,6 +138,10 @@ DropByDetector(AttributesInForce& inForce, const FailureDetector& detector)
     if (type == SynchronizedChenDetector::GetTypeId())
     {
         Drop(inForce, {"ChenDetector::Window"}, {"chen-sync estimates no arrivals"});
+    }
+    if (type.IsChildOf(RivalDetector::GetTypeId()))
+    {
+        DropWanProfile(inForce, type);
     }
     if (IsOn(inForce, "ChenDetector::DetectionBound"))
     {
@@ -164,7 +193,10 @@ DropUnusedAttributes(AttributesInForce& inForce,
     {
         const std::string prefix = type + std::string("::");
         const std::string needed = flag != nullptr ? flag : "--" + GetFullName(prefix + main);
-        for (const char* dependent : IsOn(inForce, prefix + main) ? Names() : dependents)
+        const bool isOn =
+            IsOn(inForce, prefix + main) || (prefix + main == "ChenDetector::DetectionBound" &&
+                                             IsOn(inForce, "ChenDetector::WanDetectionBound"));
+        for (const char* dependent : isOn ? Names() : dependents)
         {
             inForce.Drop(GetFullName(prefix + dependent),
                          {"it needs " + needed + " too", GetFullName(prefix + main)});
