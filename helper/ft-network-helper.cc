@@ -7,6 +7,7 @@
 #include "ns3/ft-error.h"
 #include "ns3/ft-rank-plan.h"
 #include "ns3/ft-ranks.h"
+#include "ns3/ft-switch.h"
 #include "ns3/ft-tdma-device.h"
 #include "ns3/ft-time.h"
 #include "ns3/internet-stack-helper.h"
@@ -21,23 +22,49 @@ namespace ns3::ft
 namespace
 {
 
-/** Checks the scenario against the limits before anything is built, and sizes the subnets. */
-uint32_t
-CountHostBits(const Graph& graph, const std::vector<uint32_t>& hosts)
+/** Takes what is given for every vertex, or for those that have hosts by default. */
+template <typename Hosts>
+std::vector<Hosts>
+SpreadOverVertices(const Graph& graph, const std::vector<Hosts>& given)
 {
-    const std::size_t domains = graph.GetVertices().size();
-    if (hosts.size() != domains)
+    const std::vector<Vertex>& vertices = graph.GetVertices();
+    if (given.size() == vertices.size())
+    {
+        return given;
+    }
+    const std::size_t domains = std::ranges::count(vertices, false, &Vertex::isTransit);
+    if (given.size() != domains)
     {
         Refuse(graph.GetName(),
                " has ",
                domains,
-               " domains, and there are sizes for ",
-               hosts.size());
+               " domains",
+               domains < vertices.size() ? Concat(" among ", vertices.size(), " vertices") : "",
+               ", and there are sizes for ",
+               given.size());
     }
-    const auto [fewest, most] = std::minmax_element(hosts.begin(), hosts.end());
-    if (*fewest == 0 || *most > FederatedNetwork::MAX_DOMAIN_HOSTS)
+    std::vector<Hosts> hosts;
+    hosts.reserve(vertices.size());
+    auto next = given.begin();
+    for (const Vertex& vertex : vertices)
     {
-        Refuse("a domain has from 1 to ", FederatedNetwork::MAX_DOMAIN_HOSTS, " hosts");
+        hosts.push_back(vertex.isTransit ? Hosts() : *next++);
+    }
+    return hosts;
+}
+
+/** Checks the scenario against the limits before anything is built, and sizes the subnets. */
+uint32_t
+CountHostBits(const Graph& graph, const std::vector<uint32_t>& hosts)
+{
+    const std::size_t domains = hosts.size() - std::ranges::count(hosts, 0);
+    const auto most = std::ranges::max_element(hosts);
+    if (*most == 0 || *most > FederatedNetwork::MAX_DOMAIN_HOSTS)
+    {
+        Refuse("a domain has from 1 to ",
+               FederatedNetwork::MAX_DOMAIN_HOSTS,
+               " hosts",
+               domains == 0 ? ", and at least one vertex must be a domain" : "");
     }
     const uint64_t total = std::accumulate(hosts.begin(), hosts.end(), uint64_t{0});
     if (domains > FederatedNetwork::MAX_DOMAINS || total > FederatedNetwork::MAX_HOSTS)
@@ -102,6 +129,42 @@ AddInterface(const Ptr<NetDevice>& device, Ipv4Address address, Ipv4Mask mask)
     ip->SetUp(interface);
 }
 
+/** Gives nodes an IPv4 stack, each with a routing object of its own. */
+class StackInstaller
+{
+  public:
+    StackInstaller()
+    {
+        m_stack.SetIpv6StackInstall(false);
+        m_stack.SetRoutingHelper(GivenRouting(&m_routing));
+    }
+
+    void Install(const Ptr<Node>& node, const Ptr<Ipv4RoutingProtocol>& routing)
+    {
+        if (node->GetObject<Ipv4>())
+        {
+            Refuse("node ",
+                   node->GetId(),
+                   " has an IP stack already; for a network of your own, use "
+                   "FederatedNetwork::AddDomain");
+        }
+        m_routing = routing;
+        m_stack.Install(node);
+    }
+
+  private:
+    Ptr<Ipv4RoutingProtocol> m_routing;
+    InternetStackHelper m_stack;
+};
+
+void
+AddTransitRouter(const Ptr<Wan>& wan, const std::shared_ptr<AddressPlan>& plan, uint32_t rank)
+{
+    const auto router = CreateObject<Node>(rank);
+    const uint32_t vertex = wan->AddRouter(router, false);
+    StackInstaller().Install(router, CreateObject<DomainRouting>(plan, vertex, wan));
+}
+
 void
 AddDomain(FederatedNetwork& network,
           const std::shared_ptr<AddressPlan>& plan,
@@ -109,32 +172,25 @@ AddDomain(FederatedNetwork& network,
           const std::string& name)
 {
     const DomainId domain(network.GetDomains().size());
-    const ChannelPlan channels = network.GetChannelPlan();
     const auto router = CreateObject<Node>(hosts.Get(0)->GetSystemId());
-    const NetDeviceContainer lan =
-        ConnectByCsma(NodeContainer(router, hosts), channels.lanRate, channels.lanDelay);
+    const NetDeviceContainer lan = network.MakeLan(NodeContainer(router, hosts));
+    if (const auto channel = DynamicCast<SwitchChannel>(lan.Get(0)->GetChannel()))
+    {
+        channel->SetSubnet(plan->GetAddress(domain, 0), plan->GetMask());
+    }
 
-    Ptr<Ipv4RoutingProtocol> routing;
-    InternetStackHelper stack;
-    stack.SetIpv6StackInstall(false);
-    stack.SetRoutingHelper(GivenRouting(&routing));
+    StackInstaller stack;
     plan->stations.emplace_back();
+    plan->vertices.push_back(network.GetWan()->GetVertexCount());
     for (uint32_t station = 0; station < lan.GetN(); ++station)
     {
         const Ptr<NetDevice> device = lan.Get(station);
-        if (device->GetNode()->GetObject<Ipv4>())
-        {
-            Refuse("node ",
-                   device->GetNode()->GetId(),
-                   " has an IP stack already; for a network of your own, use "
-                   "FederatedNetwork::AddDomain");
-        }
-        routing = CreateObject<DomainRouting>(plan,
-                                              domain,
-                                              station,
-                                              device,
-                                              station == 0 ? network.GetWan() : nullptr);
-        stack.Install(device->GetNode());
+        stack.Install(device->GetNode(),
+                      CreateObject<DomainRouting>(plan,
+                                                  domain,
+                                                  station,
+                                                  device,
+                                                  station == 0 ? network.GetWan() : nullptr));
         AddInterface(device, plan->GetAddress(domain, station), plan->GetMask());
         plan->stations.back().push_back(Mac48Address::ConvertFrom(device->GetAddress()));
     }
@@ -156,7 +212,7 @@ AddLink(FederatedNetwork& network, const Edge& edge)
     }
 }
 
-/** The MPI rank of each domain. */
+/** The MPI rank of each vertex. */
 std::vector<uint32_t>
 SpreadOverRanks(const Graph& graph, const std::vector<uint32_t>& hosts, const ChannelPlan& channels)
 {
@@ -211,25 +267,37 @@ NetworkHelper::SetTdma(const std::string& name, const AttributeValue& value)
 Ptr<FederatedNetwork>
 NetworkHelper::Build(const Graph& graph, uint32_t hostsPerDomain) const
 {
-    return Build(graph, std::vector<uint32_t>(graph.GetVertices().size(), hostsPerDomain));
+    const auto domains = std::ranges::count(graph.GetVertices(), false, &Vertex::isTransit);
+    return Build(graph, std::vector<uint32_t>(domains, hostsPerDomain));
 }
 
 Ptr<FederatedNetwork>
 NetworkHelper::Build(const Graph& graph, const std::vector<uint32_t>& hosts) const
 {
-    CountHostBits(graph, hosts);
+    const std::vector<uint32_t> sizes = SpreadOverVertices(graph, hosts);
+    CountHostBits(graph, sizes);
     const auto ranks =
-        SpreadOverRanks(graph, hosts, m_network.Create<FederatedNetwork>()->GetChannelPlan());
-    std::vector<NodeContainer> nodes(hosts.size());
-    for (std::size_t domain = 0; domain < hosts.size(); ++domain)
+        SpreadOverRanks(graph, sizes, m_network.Create<FederatedNetwork>()->GetChannelPlan());
+    std::vector<NodeContainer> nodes(sizes.size());
+    for (std::size_t vertex = 0; vertex < sizes.size(); ++vertex)
     {
-        nodes[domain].Create(hosts[domain], ranks[domain]);
+        nodes[vertex].Create(sizes[vertex], ranks[vertex]);
     }
-    return Build(graph, nodes);
+    return Build(graph, nodes, ranks);
 }
 
 Ptr<FederatedNetwork>
 NetworkHelper::Build(const Graph& graph, const std::vector<NodeContainer>& hosts) const
+{
+    return Build(graph,
+                 SpreadOverVertices(graph, hosts),
+                 std::vector<uint32_t>(graph.GetVertices().size()));
+}
+
+Ptr<FederatedNetwork>
+NetworkHelper::Build(const Graph& graph,
+                     const std::vector<NodeContainer>& hosts,
+                     const std::vector<uint32_t>& ranks) const
 {
     std::vector<uint32_t> sizes;
     std::ranges::transform(hosts, std::back_inserter(sizes), std::mem_fn(&NodeContainer::GetN));
@@ -239,10 +307,12 @@ NetworkHelper::Build(const Graph& graph, const std::vector<NodeContainer>& hosts
     const auto network = m_network.Create<FederatedNetwork>();
     network->SetTdmaDevices(m_tdma);
     network->SetBuiltFrom(graph, m_wan.Create<Wan>(), m_crossTraffic.Create<CrossTraffic>());
-    for (std::size_t domain = 0; domain < hosts.size(); ++domain)
+    for (std::size_t i = 0; i < hosts.size(); ++i)
     {
-        const Vertex& vertex = graph.GetVertices()[domain];
-        AddDomain(*network, plan, hosts[domain], vertex.label.empty() ? vertex.id : vertex.label);
+        const Vertex& vertex = graph.GetVertices()[i];
+        hosts[i].GetN() == 0
+            ? AddTransitRouter(network->GetWan(), plan, ranks[i])
+            : AddDomain(*network, plan, hosts[i], vertex.label.empty() ? vertex.id : vertex.label);
     }
     for (const Edge& edge : graph.GetEdges())
     {

@@ -281,6 +281,8 @@ ElectionLayer::RunOnNetwork(const Graph& graph, const Preparation& prepare) cons
     AttributesInForce inForce = election->GetAttributesInForce();
     for (const char* attribute : {"ns3::ft::FederatedNetwork::WanRate",
                                   "ns3::ft::FederatedNetwork::WanDelay",
+                                  "ns3::ft::FederatedNetwork::FabricRate",
+                                  "ns3::ft::FederatedNetwork::FabricDelay",
                                   "ns3::ft::FederatedNetwork::LeastWanDelay"})
     {
         inForce.values[attribute] = GetDefault(attribute);

@@ -45,17 +45,26 @@ Scenario::Scenario(Flags& flags)
 void
 Scenario::AddNetworkFlags()
 {
-    m_flags.Add("hosts",
-                "hosts in each domain, or a list with one number for each domain",
-                "8",
-                [this](const std::string& text) {
-                    std::vector<std::string> sizes;
-                    boost::split(sizes, text, [](char c) { return c == ','; });
-                    for (const std::string& size : sizes)
-                    {
-                        m_hosts.push_back(ParseCount(size, 1, FederatedNetwork::MAX_DOMAIN_HOSTS));
-                    }
-                });
+    m_flags.Add(
+        "hosts",
+        "hosts in each domain, or a list with a number for each vertex, where 0 only forwards",
+        "8",
+        [this](const std::string& text) {
+            std::vector<std::string> sizes;
+            boost::split(sizes, text, [](char c) { return c == ','; });
+            for (const std::string& size : sizes)
+            {
+                m_hosts.push_back(
+                    ParseCount(size, sizes.size() > 1 ? 0 : 1, FederatedNetwork::MAX_DOMAIN_HOSTS));
+            }
+        });
+    m_flags.AddAttribute("lan",
+                         "kind of data LAN: csma or switch",
+                         "ns3::ft::FederatedNetwork::Lan",
+                         [](const std::string& text) {
+                             ParseLanKind(text);
+                             return text;
+                         });
     m_flags.AddAttribute("wanLoss",
                          "chance that a packet is lost in crossing the WAN",
                          "ns3::ft::Wan::Loss");
@@ -107,6 +116,12 @@ Scenario::TakeOutFolder()
 {
     m_partOfAStudy = true;
     return std::exchange(m_out, "");
+}
+
+void
+Scenario::DropFaults()
+{
+    m_faults = {};
 }
 
 Layer::Outcome

@@ -28,6 +28,8 @@ class Scenario : public Layer
      * and leaves it to that program to check that the flags take effect.
      */
     std::string TakeOutFolder();
+    /** Forgets the schedule of faults, for a program that also needs a run at rest. */
+    void DropFaults();
 
   private:
     void AddNetworkFlags();

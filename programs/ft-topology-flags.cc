@@ -24,7 +24,7 @@ TopologyFlags::TopologyFlags(Flags& flags, const std::string& byDefault, uint32_
               });
     flags.Replaces("topology");
     flags.Add("topology",
-              "a topology file, or line:N, ring:N, star:N, grid:RxC, tree:N, random:N",
+              Concat("a topology file, or ", KNOWN_GENERATORS),
               byDefault,
               [this, byDefault](const std::string& text) {
                   if (!m_graph)

@@ -99,6 +99,9 @@ GetSignatures()
             +[](At, HostId, bool paused) { return Fields{paused}; })},
         {"ns3::ft::Port::OnCallback", Encode({"ns3_node", "device", "on"},
             +[](At at, bool on) { return Fields{at.ns3Node, at.device, on}; })},
+        {"ns3::ft::Port::DropCallback", Encode({"ns3_node", "device", "bytes", "cause"},
+            +[](At at, Ptr<const Packet> frame, DropCause cause) {
+                return Fields{at.ns3Node, at.device, frame->GetSize(), GetName(cause)}; })},
         {"ns3::ft::FailureDetector::OpinionCallback", Encode({"subject", "incarnation"},
             +[](At, HostId, HostId subject, Incarnation incarnation) {
                 return Fields{uint32_t{subject}, incarnation}; })},

@@ -10,6 +10,7 @@
 #include "ns3/ipv4.h"
 #include "ns3/pointer.h"
 #include "ns3/queue.h"
+#include "ns3/string.h"
 
 #include <algorithm>
 #include <array>
@@ -197,6 +198,7 @@ ProtocolLayer::ProtocolLayer(Protocol protocol, Flags& flags)
     {
         SetDefaultChecked("ns3::ft::FederationModule::Partitionable", BooleanValue(true));
     }
+    SetDefaultChecked("ns3::ft::FederatedNetwork::Lan", StringValue("switch"));
     m_below = Create("federation", flags);
     flags.AddAttribute("diskWrite",
                        "time that a write to a host's disk takes",

@@ -35,7 +35,7 @@ DescribeWan(const Wan& wan, std::vector<Vertex> vertices)
     {
         edges.push_back({link.ends[0],
                          link.ends[1],
-                         link.GetDelay(),
+                         link.GetFirstDelay(),
                          GetBitRate(link.ports[0]->GetDevice()),
                          link.loss});
     }
@@ -52,7 +52,7 @@ WriteTopology(const std::string& folder, const Graph& graph, const std::vector<u
     const std::size_t count = numbers.empty() ? graph.GetVertices().size() : numbers.size();
     for (std::size_t position = 0; position < count; ++position)
     {
-        const auto& [id, label, place] = graph.GetVertices().at(position);
+        const auto& [id, label, place, isTransit] = graph.GetVertices().at(position);
         vertices.WriteRow(number(position),
                           id,
                           label,

@@ -14,7 +14,7 @@ class Wan;
 /** The vertices of the graph that a network was built from, or else one for each domain. */
 std::vector<Vertex> ListVertices(const FederatedNetwork& network);
 
-/** The WAN with its links as they are. The first routers are these vertices; others get numbers. */
+/** The WAN as it was at the start. The first routers are these vertices; others get numbers. */
 Graph DescribeWan(const Wan& wan, std::vector<Vertex> vertices);
 
 /**

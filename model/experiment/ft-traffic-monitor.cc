@@ -4,6 +4,7 @@
 
 #include "ns3/ft-error.h"
 #include "ns3/ft-radio.h"
+#include "ns3/ft-switch.h"
 #include "ns3/trace-helper.h"
 
 #include <utility>
@@ -58,12 +59,12 @@ TrafficMonitor::ListDevices() const
 }
 
 void
-TrafficMonitor::Tap::Capture(Tap* tap, const BusNetDevice* bus, Ptr<const Packet> packet)
+TrafficMonitor::Tap::Capture(Tap* tap, const EthernetDevice* bare, Ptr<const Packet> packet)
 {
     if (!FillerTag::Marks(*packet))
     {
         const Ptr<const Packet> frame =
-            bus != nullptr ? Ptr<const Packet>(bus->MakeFrame()) : packet;
+            bare != nullptr ? Ptr<const Packet>(bare->MakeFrame()) : packet;
         std::string bytes(frame->GetSize(), '\0');
         frame->CopyData(reinterpret_cast<uint8_t*>(bytes.data()), bytes.size());
         tap->note(bytes);
@@ -99,10 +100,10 @@ TrafficMonitor::StartCapture(ResultFolder* folder, Journal& journal)
                                                    std::ios::out,
                                                    linkType);
             }
-            const BusNetDevice* bus = PeekPointer(DynamicCast<BusNetDevice>(*device));
+            const EthernetDevice* bare = PeekPointer(DynamicCast<EthernetDevice>(*device));
             Port::Of(*device)->TraceConnectWithoutContext(
                 "Sent",
-                MakeBoundCallback(&Tap::Capture, &tap, bus));
+                MakeBoundCallback(&Tap::Capture, &tap, bare));
         }
     }
 }
@@ -135,7 +136,8 @@ TrafficMonitor::GetTraffic() const
             const SentFrames& sent = Port::Of(*device)->GetSent();
             sums[0] += sent.frames;
             sums[1] += sent.bytes;
-            sums[2] += sent.loadBytes;
+            const auto station = DynamicCast<SwitchNetDevice>(*device);
+            sums[2] += station ? station->CountLoadBytes() : sent.loadBytes;
         }
         sums = Ranks::Sum(sums);
         totals.push_back({{sums[0], sums[1], sums[2]}, network});

@@ -3,7 +3,7 @@
 #ifndef FT_TRAFFIC_MONITOR_H
 #define FT_TRAFFIC_MONITOR_H
 
-#include "ns3/ft-bus.h"
+#include "ns3/ft-ethernet-device.h"
 #include "ns3/ft-federated-network.h"
 #include "ns3/ft-journal.h"
 #include "ns3/ft-result-folder.h"
@@ -45,8 +45,8 @@ class TrafficMonitor
         Callback<void, const std::string&> note;
         Ptr<PcapFileWrapper> file;
 
-        /** @param bus the device, if it is on a bus, whose packets lack their framing */
-        static void Capture(Tap* tap, const BusNetDevice* bus, Ptr<const Packet> packet);
+        /** @param bare the device, if its packets lack their framing */
+        static void Capture(Tap* tap, const EthernetDevice* bare, Ptr<const Packet> packet);
         void Write(Nanos time, const std::string& frame);
     };
 

@@ -2,8 +2,6 @@
 
 #include "ft-bus.h"
 
-#include "ns3/ethernet-header.h"
-#include "ns3/ethernet-trailer.h"
 #include "ns3/ft-compat.h"
 #include "ns3/ft-time.h"
 #include "ns3/pointer.h"
@@ -19,9 +17,6 @@ NS_OBJECT_ENSURE_REGISTERED(BusNetDevice);
 namespace
 {
 
-constexpr uint32_t SHORTEST_PAYLOAD = 46;
-constexpr uint32_t FRAMING = 18;
-constexpr uint32_t GAP_BYTES = 12;
 constexpr std::size_t QUEUE_FRAMES = 100;
 
 } // namespace
@@ -89,6 +84,10 @@ BusChannel::Deliver()
     const SharedFrame arrival{*m_payload, m_payload->GetUid(), m_etherType, TrueNow()};
     for (const Station& station : m_stations)
     {
+        if (!station.listening && m_intact)
+        {
+            station.device->m_port->Lose(m_payload, DropCause::RECEIVER_OFF);
+        }
         if (!station.listening || station.device == m_sender ||
             (station.errorModel != nullptr && station.errorModel->IsCorrupt(m_payload)))
         {
@@ -119,7 +118,7 @@ BusNetDevice::GetTypeId()
 {
     static TypeId tid =
         TypeId("ns3::ft::BusNetDevice")
-            .SetParent<NetDevice>()
+            .SetParent<EthernetDevice>()
             .SetGroupName("FaultTolerance")
             .AddConstructor<BusNetDevice>()
             .AddAttribute("ReceiveErrorModel",
@@ -135,10 +134,8 @@ void
 BusNetDevice::DoDispose()
 {
     m_channel = nullptr;
-    m_current = {};
     m_queue.clear();
-    m_receive.Nullify();
-    NetDevice::DoDispose();
+    EthernetDevice::DoDispose();
 }
 
 void
@@ -148,8 +145,7 @@ BusNetDevice::Attach(Ptr<BusChannel> channel)
     m_station = channel->m_stations.size();
     channel->m_stations.push_back({nullptr, PeekPointer(m_errorModel), this});
     m_gap = channel->m_rate.CalculateBytesTxTime(GAP_BYTES);
-    m_port = PeekPointer(Port::Of(this));
-    m_port->TraceConnectWithoutContext("On", MakeCallback(&BusNetDevice::OnPower, this));
+    MakePort();
 }
 
 Ptr<Channel>
@@ -164,10 +160,16 @@ BusNetDevice::SetSink(FrameSink* sink)
     m_channel->m_stations[m_station].sink = sink;
 }
 
-void
-BusNetDevice::SetReceiveCallback(ReceiveCallback callback)
+bool
+BusNetDevice::IsMulticast() const
 {
-    m_receive = callback;
+    return false;
+}
+
+bool
+BusNetDevice::NeedsArp() const
+{
+    return false;
 }
 
 void
@@ -192,42 +194,20 @@ BusNetDevice::SetBackoff(const Time& backoff)
     m_backoff = backoff;
 }
 
-uint32_t
-BusNetDevice::GetFrameSize(uint32_t payloadBytes)
-{
-    return std::max(payloadBytes, SHORTEST_PAYLOAD) + FRAMING;
-}
-
-Ptr<Packet>
-BusNetDevice::MakeFrame() const
-{
-    const Ptr<Packet> frame = m_current.payload->Copy();
-    frame->AddAtEnd(Create<Packet>(GetFrameSize(frame->GetSize()) - FRAMING - frame->GetSize()));
-    EthernetHeader header(false);
-    header.SetSource(m_address);
-    header.SetDestination(Mac48Address::GetBroadcast());
-    header.SetLengthType(m_current.etherType);
-    frame->AddHeader(header);
-    EthernetTrailer trailer;
-    frame->AddTrailer(trailer);
-    return frame;
-}
-
 void
 BusNetDevice::OnPower(bool /*on*/)
 {
-    m_queue.clear();
+    Flush();
     m_channel->m_powerChanged = true;
-    m_linkChanged();
 }
 
-bool
-BusNetDevice::SendFrom(Ptr<Packet> /*payload*/,
-                       const Address& /*from*/,
-                       const Address& /*to*/,
-                       uint16_t /*etherType*/)
+void
+BusNetDevice::Flush()
 {
-    return false;
+    for (const Frame& frame : std::exchange(m_queue, {}))
+    {
+        m_port->Lose(frame.payload, DropCause::QUEUE_FLUSHED);
+    }
 }
 
 bool
@@ -235,6 +215,7 @@ BusNetDevice::Send(Ptr<Packet> payload, const Address& /*to*/, uint16_t etherTyp
 {
     if (m_queue.size() == QUEUE_FRAMES)
     {
+        m_port->Lose(payload, DropCause::QUEUE_FULL);
         return false;
     }
     const bool idle = !m_current.payload && m_queue.empty();
@@ -289,8 +270,8 @@ BusNetDevice::TryToTransmit()
     }
     else if (!m_port->IsOn())
     {
-        m_current = {};
-        m_queue.clear();
+        m_port->Lose(std::exchange(m_current, {}).payload, DropCause::SENDER_OFF);
+        Flush();
     }
     else
     {
@@ -305,8 +286,7 @@ void
 BusNetDevice::EndTransmission()
 {
     m_channel->Propagate(this, m_current.payload, m_current.etherType);
-    const uint32_t payloadBytes = m_current.payload->GetSize();
-    m_port->EndFrame(m_current.payload, GetFrameSize(payloadBytes) - payloadBytes);
+    m_channel->m_intact = EndFrame();
     m_current = {};
     m_gapEnd = Simulator::Now() + m_gap;
     if (!m_queue.empty())

@@ -5,9 +5,8 @@
 
 #include "ns3/channel.h"
 #include "ns3/data-rate.h"
+#include "ns3/ft-ethernet-device.h"
 #include "ns3/ft-nanos.h"
-#include "ns3/ft-port.h"
-#include "ns3/mac48-address.h"
 #include "ns3/net-device-container.h"
 #include "ns3/node-container.h"
 
@@ -67,6 +66,7 @@ class BusChannel : public Channel
 
     std::vector<Station> m_stations;
     bool m_busy = false;
+    bool m_intact = true; //!< whether the sender has stayed on to the end of the frame
     bool m_powerChanged = false;
     const BusNetDevice* m_sender = nullptr;
     Ptr<Packet> m_payload;
@@ -77,7 +77,7 @@ class BusChannel : public Channel
 };
 
 /** A device on a BusChannel. Every frame is a broadcast, and the backoff is fixed. */
-class BusNetDevice : public NetDevice
+class BusNetDevice : public EthernetDevice
 {
   public:
     static TypeId GetTypeId();
@@ -91,42 +91,10 @@ class BusNetDevice : public NetDevice
     /** How long to wait before trying a busy channel again. */
     void SetBackoff(const Time& backoff);
 
-    /** The size of the Ethernet frame around a payload. */
-    static uint32_t GetFrameSize(uint32_t payloadBytes);
-    /** The bytes of the frame that is being sent, which are made only for a capture. */
-    Ptr<Packet> MakeFrame() const;
-
     bool Send(Ptr<Packet> payload, const Address& to, uint16_t etherType) override;
-    bool SendFrom(Ptr<Packet> payload,
-                  const Address& from,
-                  const Address& to,
-                  uint16_t etherType) override;
-    void SetReceiveCallback(ReceiveCallback callback) override;
     Ptr<Channel> GetChannel() const override;
-
-    // clang-format off
-    void SetIfIndex(const uint32_t index) override { m_index = index; }
-    uint32_t GetIfIndex() const override { return m_index; }
-    void SetNode(Ptr<Node> node) override { m_node = PeekPointer(node); }
-    Ptr<Node> GetNode() const override { return m_node; }
-    void SetAddress(Address address) override { m_address = Mac48Address::ConvertFrom(address); }
-    Address GetAddress() const override { return m_address; }
-    Address GetBroadcast() const override { return Mac48Address::GetBroadcast(); }
-    Address GetMulticast(Ipv4Address /*group*/) const override { return GetBroadcast(); }
-    Address GetMulticast(Ipv6Address /*group*/) const override { return GetBroadcast(); }
-    bool SetMtu(const uint16_t mtu) override { return mtu == GetMtu(); }
-    uint16_t GetMtu() const override { return 1500; }
-    bool IsLinkUp() const override { return m_port != nullptr && m_port->IsOn(); }
-    bool IsBroadcast() const override { return true; }
-    bool IsMulticast() const override { return false; }
-    bool IsBridge() const override { return false; }
-    bool IsPointToPoint() const override { return false; }
-    bool NeedsArp() const override { return false; }
-    bool SupportsSendFrom() const override { return false; }
-    void AddLinkChangeCallback(Callback<void> callback) override { m_linkChanged.ConnectWithoutContext(callback); }
-    void SetPromiscReceiveCallback(PromiscReceiveCallback /*callback*/) override {}
-
-    // clang-format on
+    bool IsMulticast() const override;
+    bool NeedsArp() const override;
 
   protected:
     void DoDispose() override;
@@ -134,13 +102,8 @@ class BusNetDevice : public NetDevice
   private:
     friend class BusChannel;
 
-    struct Frame
-    {
-        Ptr<Packet> payload;
-        uint16_t etherType = 0;
-    };
-
-    void OnPower(bool on);
+    void OnPower(bool on) override;
+    void Flush();
     void Begin(Frame frame);
     void BeginNext();
     void TryToTransmit();
@@ -148,9 +111,7 @@ class BusNetDevice : public NetDevice
     const Time& GetAirtime(uint32_t frameBytes);
 
     Ptr<BusChannel> m_channel;
-    Port* m_port = nullptr;
-    Frame m_current; //!< on the wire, or backing off
-    std::vector<Frame> m_queue;
+    std::vector<Frame> m_queue; //!< behind the current frame, which is on the wire or backing off
     Time m_gapEnd;
     Time m_gap;
     Time m_backoff = MicroSeconds(1);
@@ -158,12 +119,7 @@ class BusNetDevice : public NetDevice
     Time m_airtime;
 
     std::size_t m_station = 0;
-    uint32_t m_index = 0;
-    Node* m_node = nullptr;
-    Mac48Address m_address;
     Ptr<ErrorModel> m_errorModel;
-    ReceiveCallback m_receive;
-    TracedCallback<> m_linkChanged;
 };
 
 /** Joins nodes by a bus. */

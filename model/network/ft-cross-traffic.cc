@@ -5,6 +5,7 @@
 #include "ns3/channel.h"
 #include "ns3/double.h"
 #include "ns3/ft-ranks.h"
+#include "ns3/ft-switch.h"
 #include "ns3/ft-time.h"
 #include "ns3/ft-wan.h"
 #include "ns3/ipv4-l3-protocol.h"
@@ -71,6 +72,14 @@ CrossTraffic::AssignStreams(int64_t stream)
             source.episodes->SetStream(next++);
         }
     }
+    // Switches count as one source each, like CSMA, so that the kind of LAN changes no other draw.
+    // Their many streams lie far past those of anything else.
+    int64_t far = (int64_t{1} << 50) + stream;
+    for (const auto& gaps : m_switchGaps)
+    {
+        gaps->SetStream(far++);
+    }
+    next += m_switches;
     return next - stream;
 }
 
@@ -105,6 +114,10 @@ CrossTraffic::Fill(Ptr<NetDevice> device)
     {
         return;
     }
+    if (DynamicCast<SwitchNetDevice>(device))
+    {
+        return FillSwitch(*device->GetChannel(), burst);
+    }
     for (std::size_t i = 0; i < device->GetChannel()->GetNDevices(); ++i)
     {
         Port::Of(device->GetChannel()->GetDevice(i));
@@ -135,6 +148,28 @@ CrossTraffic::Fill(Ptr<NetDevice> device)
     if (m_congestionShare > 0 && device->IsPointToPoint())
     {
         add(m_congestionLoad, Episodes(m_congestionShare, ToNanos(m_congestionLength)));
+    }
+}
+
+void
+CrossTraffic::FillSwitch(const Channel& channel, Nanos burst)
+{
+    m_switches += m_load > 0 ? 1 : 0;
+    const auto makeLoad = [&] {
+        const auto gaps = m_switchGaps.emplace_back(CreateObject<ExponentialRandomVariable>());
+        return OutputQueue::Load{burst, [gaps, mean = Scale(burst, 1 / m_load)] {
+                                     return Scale(mean, gaps->GetValue(1, 0));
+                                 }};
+    };
+    for (std::size_t i = 0; m_load > 0 && i < channel.GetNDevices(); ++i)
+    {
+        OutputQueue::Load up = makeLoad();
+        OutputQueue::Load down = makeLoad();
+        if (const auto station = DynamicCast<SwitchNetDevice>(channel.GetDevice(i));
+            Ranks::Runs(*station->GetNode()))
+        {
+            station->SetLoad(std::move(up), std::move(down));
+        }
     }
 }
 

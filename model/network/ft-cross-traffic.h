@@ -25,7 +25,10 @@ class CrossTraffic : public Object
   public:
     static TypeId GetTypeId();
 
-    /** Fills the channel of a CSMA or point-to-point device, from that device. */
+    /**
+     * Fills the channel of a CSMA or point-to-point device, from that device; or both directions of
+     * every cable of the switch that a device is on.
+     */
     void Fill(Ptr<NetDevice> device);
     int64_t AssignStreams(int64_t stream);
 
@@ -47,10 +50,13 @@ class CrossTraffic : public Object
         std::optional<Episodes> episodes{}; //!< if it sends only during congestion
     };
 
+    void FillSwitch(const Channel& channel, Nanos burst);
     void Wait(Source* source);
     void Send(Source* source);
 
     std::deque<Source> m_sources;
+    std::vector<Ptr<ExponentialRandomVariable>> m_switchGaps;
+    uint32_t m_switches = 0; //!< that are filled
     double m_load = 0;
     Time m_burst;
     double m_congestionShare = 0;

@@ -15,6 +15,17 @@ namespace ns3::ft
 
 NS_OBJECT_ENSURE_REGISTERED(DomainRouting);
 
+namespace
+{
+
+uint64_t
+GetFlow(Ipv4Address source, Ipv4Address destination)
+{
+    return uint64_t{source.Get()} << 32 | destination.Get();
+}
+
+} // namespace
+
 TypeId
 DomainRouting::GetTypeId()
 {
@@ -31,8 +42,16 @@ DomainRouting::DomainRouting(std::shared_ptr<const AddressPlan> plan,
                              Ptr<Wan> wan)
     : m_plan(std::move(plan)),
       m_domain(domain),
+      m_vertex(m_plan->vertices.at(domain)),
       m_address(m_plan->GetAddress(domain, station)),
       m_lan(lan),
+      m_wan(wan)
+{
+}
+
+DomainRouting::DomainRouting(std::shared_ptr<const AddressPlan> plan, uint32_t vertex, Ptr<Wan> wan)
+    : m_plan(std::move(plan)),
+      m_vertex(vertex),
       m_wan(wan)
 {
 }
@@ -67,7 +86,7 @@ DomainRouting::Resolve(uint32_t station)
     const Ipv4Address address = m_plan->GetAddress(m_domain, station);
     const Ptr<ArpCache> cache =
         m_ip->GetInterface(m_ip->GetInterfaceForDevice(m_lan))->GetArpCache();
-    if (cache->Lookup(address) == nullptr)
+    if (cache && cache->Lookup(address) == nullptr)
     {
         ArpCache::Entry* entry = cache->Add(address);
         entry->SetMacAddress(m_plan->stations[m_domain][station]);
@@ -88,7 +107,9 @@ DomainRouting::MakeRoute(Ipv4Address destination, Ptr<NetDevice> via, Ipv4Addres
 }
 
 Ptr<Ipv4Route>
-DomainRouting::FindRoute(Ipv4Address destination)
+DomainRouting::FindRoute(const Ptr<const Packet>& packet,
+                         Ipv4Address source,
+                         Ipv4Address destination)
 {
     const uint32_t offset = destination.Get() - AddressPlan::BASE;
     const uint32_t domain = m_plan->GetDomain(destination);
@@ -97,6 +118,10 @@ DomainRouting::FindRoute(Ipv4Address destination)
     if (domain >= m_plan->stations.size() ||
         (!broadcast && station >= m_plan->stations[domain].size()))
     {
+        if (m_wan)
+        {
+            m_wan->Lose(packet, m_vertex, DropCause::NO_ROUTE);
+        }
         return nullptr;
     }
     if (domain == m_domain && broadcast)
@@ -107,12 +132,24 @@ DomainRouting::FindRoute(Ipv4Address destination)
     {
         return MakeRoute(destination, m_lan, Resolve(domain == m_domain ? station : 0));
     }
-    const Ptr<NetDevice> link = m_wan->GetNextHop(m_domain, domain);
-    return link ? MakeRoute(destination, link, Ipv4Address::GetAny()) : nullptr;
+    const Ptr<Port> port =
+        m_wan->GetNextPort(m_vertex, m_plan->vertices[domain], GetFlow(source, destination));
+    if (!port)
+    {
+        m_wan->Lose(packet, m_vertex, DropCause::NO_ROUTE);
+        return nullptr;
+    }
+    // The routes have yet to follow the fault. IP would drop the packet without a trace.
+    if (!port->IsOn() && packet)
+    {
+        port->Lose(packet, DropCause::LINK_DOWN);
+        return nullptr;
+    }
+    return MakeRoute(destination, port->GetDevice(), Ipv4Address::GetAny());
 }
 
 Ptr<Ipv4Route>
-DomainRouting::RouteOutput(Ptr<Packet> /*packet*/,
+DomainRouting::RouteOutput(Ptr<Packet> packet,
                            const Ipv4Header& header,
                            Ptr<NetDevice> /*wanted*/,
                            Socket::SocketErrno& error)
@@ -126,8 +163,8 @@ DomainRouting::RouteOutput(Ptr<Packet> /*packet*/,
     }
     else
     {
-        route = IsForEveryone(destination) ? MakeRoute(destination, m_lan, direct)
-                                           : FindRoute(destination);
+        route = m_lan && IsForEveryone(destination) ? MakeRoute(destination, m_lan, direct)
+                                                    : FindRoute(packet, m_address, destination);
     }
     error = route ? Socket::ERROR_NOTERROR : Socket::ERROR_NOROUTETOHOST;
     return route;
@@ -166,7 +203,8 @@ DomainRouting::RouteInput(Ptr<const Packet> packet,
                           arrival);
         return true;
     }
-    const Ptr<Ipv4Route> route = m_wan ? FindRoute(destination) : nullptr;
+    const Ptr<Ipv4Route> route =
+        m_wan ? FindRoute(packet, header.GetSource(), destination) : nullptr;
     if (!route)
     {
         return false;
@@ -188,7 +226,7 @@ DomainRouting::ForwardArrivals()
 void
 DomainRouting::ForwardFromWan(const Ptr<const Packet>& packet, Ipv4Header header)
 {
-    const Ptr<Ipv4Route> route = FindRoute(header.GetDestination());
+    const Ptr<Ipv4Route> route = FindRoute(packet, header.GetSource(), header.GetDestination());
     if (!route)
     {
         return;
@@ -198,7 +236,12 @@ DomainRouting::ForwardFromWan(const Ptr<const Packet>& packet, Ipv4Header header
         header.SetTtl(header.GetTtl() + 1);
         return m_forward(route, packet, header);
     }
-    const auto jitter = m_wan->DrawCrossing(m_plan->GetDomain(header.GetSource()), m_domain);
+    const uint32_t origin = m_plan->GetDomain(header.GetSource());
+    const auto jitter =
+        m_wan->DrawCrossing(origin < m_plan->vertices.size() ? m_plan->vertices[origin] : m_vertex,
+                            m_vertex,
+                            GetFlow(header.GetSource(), header.GetDestination()),
+                            packet);
     if (jitter && jitter->IsZero())
     {
         m_forward(route, packet, header);
@@ -213,10 +256,10 @@ void
 DomainRouting::PrintRoutingTable(Ptr<OutputStreamWrapper> stream, Time::Unit /*unit*/) const
 {
     std::ostream& out = *stream->GetStream();
-    out << m_address << " in domain " << m_domain << '\n';
+    out << m_address << " at vertex " << m_vertex << '\n';
     for (DomainId domain; m_wan && domain < m_plan->stations.size(); ++domain)
     {
-        if (const Ptr<NetDevice> link = m_wan->GetNextHop(m_domain, domain))
+        if (const Ptr<NetDevice> link = m_wan->GetNextHop(m_vertex, m_plan->vertices[domain]))
         {
             out << "  domain " << domain << " through device " << link->GetIfIndex() << '\n';
         }

@@ -27,6 +27,7 @@ struct AddressPlan
 
     uint32_t hostBits = 8;
     std::vector<std::vector<Mac48Address>> stations; //!< by domain
+    std::vector<uint32_t> vertices;                  //!< by domain
 
     Ipv4Address GetAddress(DomainId domain, uint32_t station) const
     {
@@ -48,6 +49,7 @@ struct AddressPlan
 /**
  * IP routing for the hosts and routers of a built network, in constant time for each packet.
  *
+ * The packets from one address to another are a flow, and keep to one of the equal routes.
  * It fills ARP entries on first use, and keeps the TTL inside the WAN as an MPLS core does, so
  * that no path is too long. Routers forward a broadcast that is directed at another domain.
  */
@@ -62,6 +64,8 @@ class DomainRouting : public Ipv4RoutingProtocol
                   uint32_t station,
                   Ptr<NetDevice> lan,
                   Ptr<Wan> wan);
+    /** For the router of a vertex without hosts. */
+    DomainRouting(std::shared_ptr<const AddressPlan> plan, uint32_t vertex, Ptr<Wan> wan);
 
     Ptr<Ipv4Route> RouteOutput(Ptr<Packet> packet,
                                const Ipv4Header& header,
@@ -109,15 +113,19 @@ class DomainRouting : public Ipv4RoutingProtocol
     void ForwardArrivals();
     void ForwardFromWan(const Ptr<const Packet>& packet, Ipv4Header header);
     bool IsForEveryone(Ipv4Address destination) const;
-    Ptr<Ipv4Route> FindRoute(Ipv4Address destination);
+    /** Null if the packet can go no further; its loss is then reported. */
+    Ptr<Ipv4Route> FindRoute(const Ptr<const Packet>& packet,
+                             Ipv4Address source,
+                             Ipv4Address destination);
     Ptr<Ipv4Route> MakeRoute(Ipv4Address destination,
                              Ptr<NetDevice> via,
                              Ipv4Address gateway) const;
     Ipv4Address Resolve(uint32_t station);
 
     std::shared_ptr<const AddressPlan> m_plan;
-    DomainId m_domain;
-    Ipv4Address m_address;
+    DomainId m_domain{UINT32_MAX};
+    uint32_t m_vertex;
+    Ipv4Address m_address = Ipv4Address::GetAny();
     Ptr<NetDevice> m_lan;
     Ptr<Wan> m_wan;
     Ipv4L3Protocol* m_ip = nullptr;

@@ -11,10 +11,12 @@
 #include "ns3/ft-radio.h"
 #include "ns3/ft-ranks.h"
 #include "ns3/ft-resolution.h"
+#include "ns3/ft-switch.h"
 #include "ns3/ft-text.h"
 #include "ns3/ipv4.h"
 #include "ns3/simulator.h"
 #include "ns3/string.h"
+#include "ns3/uinteger.h"
 
 #include <boost/algorithm/string/split.hpp>
 
@@ -95,6 +97,17 @@ ParseChannelKinds(const std::string& list)
     return kinds;
 }
 
+LanKind
+ParseLanKind(const std::string& name)
+{
+    const std::string kind = Lower(name);
+    if (kind != "csma" && kind != "switch")
+    {
+        Refuse("unknown LAN ", Quote(name), "; the LANs are csma and switch");
+    }
+    return kind == "csma" ? LanKind::CSMA : LanKind::SWITCH;
+}
+
 NetDeviceContainer
 ConnectByCsma(const NodeContainer& nodes, DataRate rate, const Time& delay)
 {
@@ -155,8 +168,18 @@ FederatedNetwork::GetTypeId()
                           DoubleValue(0),
                           MakeDoubleAccessor(&FederatedNetwork::m_dedicatedLoss),
                           MakeDoubleChecker<double>(0, 1))
+            .AddAttribute("Lan",
+                          "The kind of data LAN: csma, which all hosts share, or switch.",
+                          StringValue("csma"),
+                          MakeStringAccessor(&FederatedNetwork::m_lan),
+                          MakeStringChecker())
+            .AddAttribute("SwitchQueue",
+                          "How many frames can wait for each direction of a switch's cable.",
+                          UintegerValue(1000),
+                          MakeUintegerAccessor(&FederatedNetwork::m_switchQueue),
+                          MakeUintegerChecker<uint32_t>(1, 1'000'000))
             .AddAttribute("LanRate",
-                          "The data rate of each data LAN.",
+                          "The data rate of each data LAN, or of each cable of its switch.",
                           DataRateValue(DataRate("100Mbps")),
                           MakeDataRateAccessor(&FederatedNetwork::m_lanRate),
                           MakeDataRateChecker())
@@ -179,7 +202,17 @@ FederatedNetwork::GetTypeId()
                           "The least delay of a WAN link, as between two routers in one city.",
                           TimeValue(MicroSeconds(50)),
                           MakeTimeAccessor(&FederatedNetwork::m_leastWanDelay),
-                          MakeTimeChecker(Time(), Days(1)));
+                          MakeTimeChecker(Time(), Days(1)))
+            .AddAttribute("FabricRate",
+                          "The data rate of a link of a leaf-spine or a fat-tree.",
+                          DataRateValue(DataRate("40Gbps")),
+                          MakeDataRateAccessor(&FederatedNetwork::m_fabricRate),
+                          MakeDataRateChecker())
+            .AddAttribute("FabricDelay",
+                          "The delay of such a link, with the switch at its end.",
+                          TimeValue(MicroSeconds(2)),
+                          MakeTimeAccessor(&FederatedNetwork::m_fabricDelay),
+                          MakeTimeChecker(NanoSeconds(1), Days(1)));
     return tid;
 }
 
@@ -230,6 +263,14 @@ FederatedNetwork::MakeDedicated(const NodeContainer& hosts) const
     return (kind == "bus" ? ConnectByBus : ConnectByCsma)(hosts, m_dedicatedRate, m_dedicatedDelay);
 }
 
+NetDeviceContainer
+FederatedNetwork::MakeLan(const NodeContainer& nodes) const
+{
+    return ParseLanKind(m_lan) == LanKind::SWITCH
+               ? ConnectBySwitch(nodes, m_lanRate, m_lanDelay, m_switchQueue)
+               : ConnectByCsma(nodes, m_lanRate, m_lanDelay);
+}
+
 DomainId
 FederatedNetwork::AddDomain(const NodeContainer& hosts,
                             const NetDeviceContainer& dedicated,
@@ -250,7 +291,7 @@ FederatedNetwork::AddDomain(const NodeContainer& hosts,
         {
             Refuse("its hosts and its router must have one system id: ranks cut only WAN links");
         }
-        Domain domain{name, hosts, {}, router, {}};
+        Domain domain{name, hosts, {}, router, {}, m_wan->GetVertexCount()};
         std::transform(hosts.Begin(),
                        hosts.End(),
                        std::back_inserter(domain.addresses),
@@ -319,6 +360,8 @@ FederatedNetwork::AssignStreams(int64_t stream)
         {
             const auto csma = DynamicCast<CsmaNetDevice>(*device);
             next += csma ? csma->AssignStreams(next) : 0;
+            // It draws nothing, but the kind of LAN must change no other draw.
+            next += DynamicCast<SwitchNetDevice>(*device) ? 1 : 0;
         }
     }
     // Radios come last, so that the kind of channel changes no other draw.
@@ -374,7 +417,13 @@ FederatedNetwork::GetCrossTraffic() const
 ChannelPlan
 FederatedNetwork::GetChannelPlan() const
 {
-    return {m_lanRate, m_lanDelay, m_wanRate, m_wanDelay, m_leastWanDelay};
+    return {m_lanRate,
+            m_lanDelay,
+            m_wanRate,
+            m_wanDelay,
+            m_leastWanDelay,
+            m_fabricRate,
+            m_fabricDelay};
 }
 
 } // namespace ns3::ft

@@ -27,6 +27,14 @@ struct Domain
     NetDeviceContainer dedicated; //!< one for each host, in the same order
     Ptr<Node> router;             //!< null if unknown
     std::vector<Ipv4Address> addresses;
+    uint32_t vertex = 0; //!< of the WAN; above the domain's number if earlier ones have no hosts
+};
+
+/** How the hosts of a domain are joined to each other and to their router. */
+enum class LanKind
+{
+    CSMA,
+    SWITCH,
 };
 
 /**
@@ -67,6 +75,8 @@ class FederatedNetwork : public Object
     void SetTdmaDevices(const ObjectFactory& devices);
     /** For the NetworkHelper, before it adds the domains. */
     void SetBuiltFrom(const Graph& graph, Ptr<Wan> wan, Ptr<CrossTraffic> crossTraffic);
+    /** Joins nodes by a data LAN, as the attributes say. */
+    NetDeviceContainer MakeLan(const NodeContainer& nodes) const;
     /** The graph that the network was built from; null for a network of your own. */
     const Graph* GetGraph() const;
     const std::vector<Domain>& GetDomains() const;
@@ -99,15 +109,22 @@ class FederatedNetwork : public Object
     DataRate m_dedicatedRate;
     Time m_dedicatedDelay;
     double m_dedicatedLoss = 0;
+    std::string m_lan;
+    uint32_t m_switchQueue = 0;
     DataRate m_lanRate;
     Time m_lanDelay;
     DataRate m_wanRate;
     Time m_wanDelay;
     Time m_leastWanDelay;
+    DataRate m_fabricRate;
+    Time m_fabricDelay;
 };
 
 /** The kinds in a list such as "csma,tdma". Throws an InputError if one is unknown. */
 std::vector<std::string> ParseChannelKinds(const std::string& list);
+
+/** Reads "csma" or "switch". Throws an InputError on anything else. */
+LanKind ParseLanKind(const std::string& name);
 
 /** Joins nodes by a CSMA channel, without the flow control that costs memory on every device. */
 NetDeviceContainer ConnectByCsma(const NodeContainer& nodes, DataRate rate, const Time& delay);

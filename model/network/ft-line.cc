@@ -24,6 +24,57 @@ namespace
 
 #ifdef NS3_MPI
 
+/** When a frame started to leave, which its arrival does not tell if the link's delay can change.
+ */
+class DepartureTag : public Tag
+{
+  public:
+    static TypeId GetTypeId()
+    {
+        static TypeId tid = TypeId("ns3::ft::DepartureTag")
+                                .SetParent<Tag>()
+                                .SetGroupName("FaultTolerance")
+                                .AddConstructor<DepartureTag>();
+        return tid;
+    }
+
+    static void Stamp(Ptr<const Packet> frame)
+    {
+        DepartureTag tag;
+        tag.time = Simulator::Now();
+        frame->AddPacketTag(tag);
+    }
+
+    TypeId GetInstanceTypeId() const override
+    {
+        return GetTypeId();
+    }
+
+    uint32_t GetSerializedSize() const override
+    {
+        return sizeof(uint64_t);
+    }
+
+    void Serialize(TagBuffer buffer) const override
+    {
+        buffer.WriteU64(time.GetTimeStep());
+    }
+
+    void Deserialize(TagBuffer buffer) override
+    {
+        time = TimeStep(buffer.ReadU64());
+    }
+
+    void Print(std::ostream& stream) const override
+    {
+        stream << "left at " << time;
+    }
+
+    Time time;
+};
+
+NS_OBJECT_ENSURE_REGISTERED(DepartureTag);
+
 /**
  * Takes frames from another rank. That rank's port cannot say which of them it broke off, but
  * every rank plays the faults of the WAN, so the copy of the port here goes off at the same times.
@@ -47,20 +98,19 @@ class FarSender : public SimpleRefCount<FarSender>
 
     void Receive(Ptr<Packet> frame)
     {
-        if (m_failures.empty() || !WasBrokenOff(*frame))
+        DepartureTag departure;
+        frame->RemovePacketTag(departure);
+        if (m_failures.empty() || !WasBrokenOff(*frame, departure.time))
         {
             m_receiver->Receive(frame);
         }
     }
 
   private:
-    bool WasBrokenOff(const Packet& frame) const
+    bool WasBrokenOff(const Packet& frame, const Time& start) const
     {
-        TimeValue delay;
-        m_receiver->GetChannel()->GetAttribute("Delay", delay);
-        const Time end = Simulator::Now() - delay.Get();
-        const Time start =
-            end - DataRate(GetBitRate(m_sender)).CalculateBytesTxTime(frame.GetSize());
+        const Time end =
+            start + DataRate(GetBitRate(m_sender)).CalculateBytesTxTime(frame.GetSize());
         const auto failure = std::upper_bound(m_failures.begin(), m_failures.end(), start);
         return failure != m_failures.end() && *failure <= end;
     }
@@ -83,6 +133,7 @@ MakeChannel(const NetDeviceContainer& ends)
         const auto sender =
             Create<FarSender>(DynamicCast<PointToPointNetDevice>(ends.Get(end)), far);
         Port::Of(far)->TraceConnectWithoutContext("On", MakeCallback(&FarSender::OnPower, sender));
+        far->TraceConnectWithoutContext("PhyTxBegin", MakeCallback(&DepartureTag::Stamp));
         const auto receiver = CreateObject<MpiReceiver>();
         receiver->SetReceiveCallback(MakeCallback(&FarSender::Receive, sender));
         ends.Get(end)->AggregateObject(receiver);
@@ -105,14 +156,25 @@ MakeChannel(const NetDeviceContainer& /*ends*/)
 Time
 ChannelPlan::GetDelay(const Edge& edge) const
 {
+    if (edge.inFabric)
+    {
+        return edge.delay ? ToTime(*edge.delay) : fabricDelay;
+    }
     return std::max(edge.delay ? ToTime(*edge.delay) : wanDelay,
                     edge.measured ? Time() : leastWanDelay);
+}
+
+DataRate
+ChannelPlan::GetRate(const Edge& edge) const
+{
+    const DataRate byDefault = edge.inFabric ? fabricRate : wanRate;
+    return edge.bitsPerSecond > 0 ? DataRate(edge.bitsPerSecond) : byDefault;
 }
 
 NetDeviceContainer
 ConnectByLine(Wan& wan, const Edge& edge, const ChannelPlan& plan)
 {
-    const DataRate rate = edge.bitsPerSecond > 0 ? DataRate(edge.bitsPerSecond) : plan.wanRate;
+    const DataRate rate = plan.GetRate(edge);
     if (rate.GetBitRate() == 0)
     {
         Refuse("a WAN link cannot have a data rate of 0");

@@ -19,9 +19,12 @@ struct ChannelPlan
     DataRate wanRate;
     Time wanDelay;
     Time leastWanDelay;
+    DataRate fabricRate{};
+    Time fabricDelay{};
 
     /** The delay of the link that an edge becomes. */
     Time GetDelay(const Edge& edge) const;
+    DataRate GetRate(const Edge& edge) const;
 };
 
 /**

@@ -4,7 +4,11 @@
 
 #include "ns3/csma-channel.h"
 #include "ns3/csma-net-device.h"
+#include "ns3/ethernet-header.h"
 #include "ns3/ft-bus.h"
+#include "ns3/ft-compat.h"
+#include "ns3/ft-radio.h"
+#include "ns3/ft-switch.h"
 #include "ns3/ipv4-interface.h"
 #include "ns3/ipv4-l3-protocol.h"
 #include "ns3/node.h"
@@ -42,6 +46,51 @@ class Port::Gate : public ErrorModel
     Port* m_port;
 };
 
+struct Port::DropWatch
+{
+    TracedCallback<Ptr<const Packet>, DropCause> trace;
+    bool isCsma = false;
+    bool isTdma = false;
+    std::vector<uint64_t> awaited; //!< uids of frames that are in the air
+};
+
+/** Lets a port know that its Drop source has a listener. */
+class Port::DropAccessor : public TraceSourceAccessor
+{
+  public:
+    bool ConnectWithoutContext(ObjectBase* port, const CallbackBase& listener) const override
+    {
+        GetSource(port).ConnectWithoutContext(listener);
+        return true;
+    }
+
+    bool Connect(ObjectBase* port, std::string context, const CallbackBase& listener) const override
+    {
+        GetSource(port).Connect(listener, context);
+        return true;
+    }
+
+    bool DisconnectWithoutContext(ObjectBase* port, const CallbackBase& listener) const override
+    {
+        GetSource(port).DisconnectWithoutContext(listener);
+        return true;
+    }
+
+    bool Disconnect(ObjectBase* port,
+                    std::string context,
+                    const CallbackBase& listener) const override
+    {
+        GetSource(port).Disconnect(listener, context);
+        return true;
+    }
+
+  private:
+    static TracedCallback<Ptr<const Packet>, DropCause>& GetSource(ObjectBase* port)
+    {
+        return dynamic_cast<Port&>(*port).WatchDrops();
+    }
+};
+
 TypeId
 Port::GetTypeId()
 {
@@ -52,6 +101,10 @@ Port::GetTypeId()
                                             "A whole frame has left the device.",
                                             MakeTraceSourceAccessor(&Port::m_sentTrace),
                                             "ns3::Packet::TracedCallback")
+                            .AddTraceSource("Drop",
+                                            "A frame from or for this device is lost.",
+                                            Create<DropAccessor>(),
+                                            "ns3::ft::Port::DropCallback")
                             .AddTraceSource("On",
                                             "The port has gone on or off.",
                                             MakeTraceSourceAccessor(&Port::m_onTrace),
@@ -103,6 +156,7 @@ Port::DoDispose()
     m_ownErrorModel = nullptr;
     m_sentTrace = {};
     m_onTrace = {};
+    m_watch = nullptr;
     Object::DoDispose();
 }
 
@@ -121,8 +175,11 @@ Port::SetOutage(Outage reason, bool present)
     }
     const bool wasOn = IsOn();
     m_outages = present ? m_outages | reason : m_outages & ~reason;
+    const bool unplugged = (m_outages & UNPLUGGED) != 0;
+    m_wasUnplugged = unplugged || (m_wasUnplugged && (!wasOn || IsOn()));
     // Routing is to see a cut link, but not a crashed host, which would come back without routes.
-    SetInterfaceUp(m_queue ? (m_outages & UNPLUGGED) == 0 : IsOn());
+    const bool silencesItself = m_queue || dynamic_cast<SwitchNetDevice*>(m_device) != nullptr;
+    SetInterfaceUp(silencesItself ? !unplugged : IsOn());
     if (wasOn == IsOn())
     {
         return;
@@ -187,13 +244,14 @@ Port::SwitchOff()
     const auto control = m_device->GetNode()->GetObject<TrafficControlLayer>();
     if (const auto discipline = control ? control->GetRootQueueDiscOnDevice(m_device) : nullptr)
     {
-        while (discipline->Dequeue())
+        while (const auto item = discipline->Dequeue())
         {
+            Lose(item->GetPacket(), DropCause::QUEUE_FLUSHED);
         }
     }
-    if (m_queue)
+    while (m_queue && !m_queue->IsEmpty())
     {
-        m_queue->Flush();
+        Lose(m_queue->Remove(), DropCause::QUEUE_FLUSHED);
     }
 }
 
@@ -260,8 +318,13 @@ Port::EndFrame(Ptr<const Packet> frame, uint32_t framing)
             m_listener->OnSent(*frame);
         }
         m_sentTrace(frame);
+        if (m_watch && !filler)
+        {
+            ReportMisses(frame);
+        }
         return true;
     }
+    Lose(frame, UnlessUnplugged(DropCause::SENDER_OFF));
     // ns-3's channels deliver a frame whatever has become of its sender.
     const Ptr<Channel> channel = m_device->GetChannel();
     for (std::size_t i = 0; i < channel->GetNDevices(); ++i)
@@ -279,6 +342,10 @@ Port::EndFrame(Ptr<const Packet> frame, uint32_t framing)
 bool
 Port::Drops(const Ptr<Packet>& frame)
 {
+    if (m_watch)
+    {
+        std::erase(m_watch->awaited, frame->GetUid());
+    }
     if (!m_cutFrames.empty())
     {
         const auto cut = std::ranges::find(m_cutFrames, frame->GetUid());
@@ -289,14 +356,118 @@ Port::Drops(const Ptr<Packet>& frame)
             return true;
         }
     }
-    if (!IsOn() || FillerTag::Marks(*frame))
+    if (FillerTag::Marks(*frame))
     {
         return true;
     }
-    const bool lost = (m_loss > 0 && m_random->GetValue() < m_loss) ||
-                      (m_ownErrorModel && m_ownErrorModel->IsCorrupt(frame));
-    m_lostFrames += lost ? 1 : 0;
+    const bool byChance = IsOn() && ((m_loss > 0 && m_random->GetValue() < m_loss) ||
+                                     (m_ownErrorModel && m_ownErrorModel->IsCorrupt(frame)));
+    m_lostFrames += byChance ? 1 : 0;
+    const bool lost = byChance || !IsOn();
+    if (lost && m_watch && IsAddressee(*frame))
+    {
+        Lose(frame, byChance ? DropCause::CHANCE : UnlessUnplugged(DropCause::RECEIVER_OFF));
+    }
     return lost;
+}
+
+void
+Port::Lose(const Ptr<const Packet>& frame, DropCause cause) const
+{
+    if (m_watch && !FillerTag::Marks(*frame))
+    {
+        m_watch->trace(frame, cause);
+    }
+}
+
+DropCause
+Port::UnlessUnplugged(DropCause cause) const
+{
+    return m_wasUnplugged ? DropCause::LINK_DOWN : cause;
+}
+
+TracedCallback<Ptr<const Packet>, DropCause>&
+Port::WatchDrops()
+{
+    const auto watch = [](Port& port) {
+        if (port.m_watch)
+        {
+            return;
+        }
+        NetDevice& device = *port.m_device;
+        port.m_watch = std::make_shared<DropWatch>();
+        port.m_watch->isCsma = dynamic_cast<CsmaNetDevice*>(&device) != nullptr;
+        port.m_watch->isTdma = PeekPointer(device.GetObject<RadioMac>()) != nullptr;
+        device.TraceConnectWithoutContext("MacTxDrop", MakeCallback(&Port::OnQueueFull, &port));
+        device.TraceConnectWithoutContext("PhyTxDrop", MakeCallback(&Port::OnGivenUp, &port));
+    };
+    // Only its sender knows of a frame that never reaches this device.
+    const Ptr<Channel> channel = m_watch ? nullptr : m_device->GetChannel();
+    for (std::size_t i = 0; channel && i < channel->GetNDevices(); ++i)
+    {
+        watch(*Of(channel->GetDevice(i)));
+    }
+    watch(*this);
+    return m_watch->trace;
+}
+
+void
+Port::OnQueueFull(Ptr<const Packet> frame)
+{
+    Lose(frame, DropCause::QUEUE_FULL);
+}
+
+void
+Port::OnGivenUp(Ptr<const Packet> frame)
+{
+    Lose(frame, IsOn() ? DropCause::CHANNEL_BUSY : UnlessUnplugged(DropCause::SENDER_OFF));
+}
+
+bool
+Port::IsAddressee(const Packet& frame) const
+{
+    if (!m_watch->isCsma)
+    {
+        return true;
+    }
+    EthernetHeader header(false);
+    frame.PeekHeader(header);
+    return header.GetDestination().IsGroup() ||
+           header.GetDestination() == Mac48Address::ConvertFrom(m_device->GetAddress());
+}
+
+void
+Port::ReportMisses(const Ptr<const Packet>& frame) const
+{
+    if (!m_watch->isCsma && !m_watch->isTdma)
+    {
+        return;
+    }
+    const Ptr<Channel> channel = m_device->GetChannel();
+    for (std::size_t i = 0; i < channel->GetNDevices(); ++i)
+    {
+        Port* other = PeekPointer(Of(channel->GetDevice(i)));
+        if (other == this || !other->m_watch)
+        {
+            continue;
+        }
+        if (other->m_watch->isTdma)
+        {
+            other->m_watch->awaited.push_back(frame->GetUid());
+            // By then the frame has flown 30 km, and a radio that can hear it has done so.
+            RunAfter(MicroSeconds(100), other->m_device->GetNode()->GetId(), [other, frame] {
+                if (std::erase(other->m_watch->awaited, frame->GetUid()) > 0)
+                {
+                    other->Lose(frame,
+                                other->IsOn() ? DropCause::NOT_HEARD : DropCause::RECEIVER_OFF);
+                }
+            });
+        }
+        else if (m_watch->isCsma && !other->IsOn() && other->IsAddressee(*frame))
+        {
+            other->Lose(frame, other->UnlessUnplugged(DropCause::RECEIVER_OFF));
+        }
+    }
 }
 
 TypeId

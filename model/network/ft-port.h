@@ -4,12 +4,14 @@
 #define FT_PORT_H
 
 #include "ns3/error-model.h"
+#include "ns3/ft-drop-cause.h"
 #include "ns3/net-device.h"
 #include "ns3/packet.h"
 #include "ns3/queue.h"
 #include "ns3/random-variable-stream.h"
 #include "ns3/traced-callback.h"
 
+#include <memory>
 #include <vector>
 
 namespace ns3::ft
@@ -55,6 +57,8 @@ class Port : public Object
 
     /** Signature of the On trace source. */
     using OnCallback = void (*)(bool on);
+    /** Signature of the Drop trace source. */
+    using DropCallback = void (*)(Ptr<const Packet> frame, DropCause cause);
 
     Ptr<NetDevice> GetDevice() const;
     void SetOutage(Outage reason, bool present);
@@ -88,6 +92,8 @@ class Port : public Object
     bool EndFrame(Ptr<const Packet> frame, uint32_t framing = 0);
     /** Whether an arriving frame is lost. */
     bool Drops(const Ptr<Packet>& frame);
+    /** Fires the Drop trace source, unless the frame is filler. */
+    void Lose(const Ptr<const Packet>& frame, DropCause cause) const;
 
   protected:
     void DoInitialize() override;
@@ -95,7 +101,18 @@ class Port : public Object
 
   private:
     class Gate;
+    class DropAccessor;
+    struct DropWatch;
 
+    /** Starts to look for losses that cost something to see, and gives their trace source. */
+    TracedCallback<Ptr<const Packet>, DropCause>& WatchDrops();
+    void ReportMisses(const Ptr<const Packet>& frame) const;
+    /** Whether a frame is for this device, and not one that it would have ignored. */
+    bool IsAddressee(const Packet& frame) const;
+    /** The cause that a cut link takes the place of. */
+    DropCause UnlessUnplugged(DropCause cause) const;
+    void OnQueueFull(Ptr<const Packet> frame);
+    void OnGivenUp(Ptr<const Packet> frame);
     void UpdateGate();
     void SwitchOff();
     void SetInterfaceUp(bool up);
@@ -104,6 +121,7 @@ class Port : public Object
 
     uint8_t m_outages = 0;
     bool m_frameIntact = true;
+    bool m_wasUnplugged = false; //!< since the port last went off
     bool m_selfPowered = false;
     bool m_expectsFiller = true;
     SentFrames m_sent;
@@ -118,6 +136,7 @@ class Port : public Object
     NetDevice* m_device = nullptr;
     Ptr<Queue<Packet>> m_queue;
     TracedCallback<bool> m_onTrace;
+    std::shared_ptr<DropWatch> m_watch; //!< null until a port of the channel has a Drop listener
 };
 
 /** Marks a frame that only takes up room: the port at the far end discards it. */

@@ -8,6 +8,7 @@
 #include "ns3/ft-compat.h"
 #include "ns3/ft-error.h"
 #include "ns3/ft-ranks.h"
+#include "ns3/ft-text.h"
 #include "ns3/ipv4-global-routing-helper.h"
 #include "ns3/pointer.h"
 #include "ns3/uinteger.h"
@@ -97,9 +98,14 @@ Wan::GetTypeId()
                           MakeTimeAccessor(&Wan::m_convergenceDelay),
                           MakeTimeChecker(Time(), Days(1)))
             .AddTraceSource("Change",
-                            "A link or a router failed or was repaired, or a link's loss changed.",
+                            "A link or a router failed or was repaired, or a link's loss or delay "
+                            "changed.",
                             MakeTraceSourceAccessor(&Wan::m_changeTrace),
-                            "ns3::TracedValueCallback::Void");
+                            "ns3::TracedValueCallback::Void")
+            .AddTraceSource("Drop",
+                            "A packet has no route, or is lost in crossing or in a burst.",
+                            MakeTraceSourceAccessor(&Wan::m_dropTrace),
+                            "ns3::ft::Wan::DropCallback");
     return tid;
 }
 
@@ -118,6 +124,7 @@ Wan::DoDispose()
 {
     m_sites.clear();
     m_links.clear();
+    m_dropTrace = {};
     Object::DoDispose();
 }
 
@@ -139,8 +146,12 @@ Wan::AssignStreams(int64_t stream)
 }
 
 uint32_t
-Wan::AddRouter(Ptr<Node> router)
+Wan::AddRouter(Ptr<Node> router, bool hasDomain)
 {
+    if (hasDomain)
+    {
+        m_domainVertices.push_back(m_sites.size());
+    }
     m_sites.emplace_back().router = router;
     m_routes.AddVertex();
     return m_sites.size() - 1;
@@ -154,6 +165,12 @@ Wan::Link::GetDelay() const
     return ToNanos(delay.Get());
 }
 
+Nanos
+Wan::Link::GetFirstDelay() const
+{
+    return firstDelay ? *firstDelay : GetDelay();
+}
+
 void
 Wan::AddLink(uint32_t a,
              uint32_t b,
@@ -164,7 +181,7 @@ Wan::AddLink(uint32_t a,
 {
     m_sites.at(a).links.push_back(m_links.size());
     m_sites.at(b).links.push_back(m_links.size());
-    m_links.push_back({{a, b}, {Port::Of(atA), Port::Of(atB)}, loss});
+    m_links.push_back({{a, b}, {Port::Of(atA), Port::Of(atB)}, loss, surcharge});
     m_routes.AddLink(a, b, m_links.back().GetDelay() + surcharge);
     if (loss > 0)
     {
@@ -204,7 +221,7 @@ Wan::Discover(bool (*isHost)(const Node&))
             const Ptr<Node> node = far->GetNode();
             if (vertexOfNode.count(node->GetId()) == 0 && !isHost(*node))
             {
-                vertexOfNode.emplace(node->GetId(), AddRouter(node));
+                vertexOfNode.emplace(node->GetId(), AddRouter(node, false));
             }
             const auto other = vertexOfNode.find(node->GetId());
             if (other != vertexOfNode.end() && vertex < other->second)
@@ -296,6 +313,78 @@ Wan::SetLinkLoss(uint32_t from, uint32_t to, double chance)
     m_changeTrace();
 }
 
+bool
+Wan::JoinsRanks(const Link& link) const
+{
+    return Ranks::GetCount() > 1 &&
+           GetRouter(link.ends[0])->GetSystemId() != GetRouter(link.ends[1])->GetSystemId();
+}
+
+void
+Wan::CheckLinkDelay(uint32_t a, uint32_t b, const Time& delay) const
+{
+    const auto links = a < m_sites.size() ? FindLinks(a, b) : std::vector<uint32_t>();
+    if (links.empty())
+    {
+        Refuse("there is no link between ", a, " and ", b);
+    }
+    if (delay.IsStrictlyNegative() || ToNanos(delay) > LONGEST_TIME)
+    {
+        Refuse("a link's delay is from 0 to ", FormatTime(LONGEST_TIME));
+    }
+    if (!JoinsRanks(m_links[links[0]]))
+    {
+        return;
+    }
+    // A rank runs ahead of the others by the shortest link that led to one of them at the start.
+    std::vector<Nanos> lookaheads(Ranks::GetCount(), NEVER);
+    const auto lookaheadAt = [&](uint32_t vertex) -> Nanos& {
+        return lookaheads.at(GetRouter(vertex)->GetSystemId());
+    };
+    for (const Link& link : m_links)
+    {
+        for (const uint32_t end : link.ends)
+        {
+            lookaheadAt(end) =
+                std::min(lookaheadAt(end), JoinsRanks(link) ? link.GetFirstDelay() : NEVER);
+        }
+    }
+    if (const Nanos least = std::max(lookaheadAt(a), lookaheadAt(b)); ToNanos(delay) < least)
+    {
+        Refuse("the link between ",
+               a,
+               " and ",
+               b,
+               " joins two MPI ranks, so its delay cannot fall below their lookahead of ",
+               FormatTime(least),
+               "; start with the short delay and raise it, or run in one process");
+    }
+}
+
+void
+Wan::SetLinkDelay(uint32_t a, uint32_t b, const Time& delay)
+{
+    CheckLinkDelay(a, b, delay);
+    for (const uint32_t index : FindLinks(a, b))
+    {
+        Link& link = m_links[index];
+        if (Simulator::GetEventCount() > 0)
+        {
+            link.firstDelay = link.GetFirstDelay();
+        }
+        const Ptr<Channel> channel = link.ports[0]->GetDevice()->GetChannel();
+        if (!channel->SetAttributeFailSafe("Delay", TimeValue(delay)))
+        {
+            Refuse("the channel between ", a, " and ", b, " has no attribute Delay");
+        }
+        RunAfter(m_convergenceDelay, [this, index, length = ToNanos(delay) + link.surcharge] {
+            m_routes.SetDelay(index, length);
+        });
+    }
+    m_lastChange = TrueNow();
+    m_changeTrace();
+}
+
 void
 Wan::SetRouterUp(uint32_t vertex, bool up)
 {
@@ -367,20 +456,35 @@ Wan::Converge(const std::vector<std::pair<uint32_t, bool>>& linkStates)
     }
 }
 
-Ptr<NetDevice>
-Wan::GetNextHop(uint32_t from, uint32_t to)
+Ptr<Port>
+Wan::GetNextPort(uint32_t from, uint32_t to, uint64_t flow)
 {
-    const uint32_t link = m_routes.GetFirstLink(from, to);
-    return link == Routes::NO_LINK ? nullptr : GetPort(link, from)->GetDevice();
+    const uint32_t link = m_routes.GetFirstLink(from, to, flow);
+    return link == Routes::NO_LINK ? nullptr : GetPort(link, from);
+}
+
+Ptr<NetDevice>
+Wan::GetNextHop(uint32_t from, uint32_t to, uint64_t flow)
+{
+    const Ptr<Port> port = GetNextPort(from, to, flow);
+    return port ? port->GetDevice() : nullptr;
+}
+
+std::optional<double>
+Wan::FindWorstRoute(uint32_t from, uint32_t to, const Cost& cost)
+{
+    return m_routes.FindWorst(from, to, [&](uint32_t link, uint32_t near) {
+        return cost(m_links[link], *GetPort(link, near), *GetPort(link, GetFarEnd(link, near)));
+    });
 }
 
 std::optional<std::vector<uint32_t>>
-Wan::GetRoute(uint32_t from, uint32_t to)
+Wan::GetRoute(uint32_t from, uint32_t to, uint64_t flow)
 {
     std::vector<uint32_t> route;
     for (uint32_t here = from; here != to; here = GetFarEnd(route.back(), here))
     {
-        route.push_back(m_routes.GetFirstLink(here, to));
+        route.push_back(m_routes.GetFirstLink(here, to, flow));
         if (route.back() == Routes::NO_LINK)
         {
             return std::nullopt;
@@ -395,38 +499,59 @@ Wan::AreLinked(uint32_t a, uint32_t b) const
     return m_routes.AreLinked(a, b);
 }
 
-bool
-Wan::MeetsBurst(uint32_t from, uint32_t to)
+/** The first vertex of a route whose link onward is in a burst of loss. */
+std::optional<uint32_t>
+Wan::FindBurst(uint32_t from, uint32_t to, uint64_t flow)
 {
     const Nanos now = TrueNow();
     for (uint32_t here = from; !m_bursts.empty() && here < m_sites.size() && here != to;)
     {
-        const uint32_t link = m_routes.GetFirstLink(here, to);
+        const uint32_t link = m_routes.GetFirstLink(here, to, flow);
         if (link == Routes::NO_LINK)
         {
             break;
         }
         if (m_bursts[GetDirection(link, here)].Find(now).start <= now)
         {
-            return true;
+            return here;
         }
         here = GetFarEnd(link, here);
     }
-    return false;
+    return std::nullopt;
+}
+
+void
+Wan::Lose(const Ptr<const Packet>& packet, uint32_t vertex, DropCause cause) const
+{
+    if (packet)
+    {
+        m_dropTrace(packet, vertex, cause);
+    }
+}
+
+uint32_t
+Wan::GetOneWayVertex() const
+{
+    return m_oneWayDomain < m_domainVertices.size() ? m_domainVertices[m_oneWayDomain] : UINT32_MAX;
 }
 
 std::optional<Time>
-Wan::DrawCrossing(uint32_t from, uint32_t to)
+Wan::DrawCrossing(uint32_t from, uint32_t to, uint64_t flow, const Ptr<const Packet>& packet)
 {
-    if (m_oneWayLoss > 0 && m_oneWayDomain >= m_sites.size())
+    if (m_oneWayLoss > 0 && m_oneWayDomain >= m_domainVertices.size())
     {
         Refuse("ns3::ft::Wan::OneWayDomain: there is no domain ", m_oneWayDomain);
     }
     const auto draw = [this, to] { return m_crossingRandom.Get(to)->GetValue(); };
     const auto happens = [&](double chance) { return chance > 0 && draw() < chance; };
-    if (happens(m_loss) || (to == m_oneWayDomain && happens(m_oneWayLoss)) ||
-        (MeetsBurst(from, to) && happens(m_burstLoss)))
+    if (happens(m_loss) || (to == GetOneWayVertex() && happens(m_oneWayLoss)))
     {
+        Lose(packet, to, DropCause::CROSSING);
+        return std::nullopt;
+    }
+    if (const auto vertex = FindBurst(from, to, flow); vertex && happens(m_burstLoss))
+    {
+        Lose(packet, *vertex, DropCause::BURST);
         return std::nullopt;
     }
     Nanos delay = m_jitter.IsZero() ? Nanos(0) : Scale(ToNanos(m_jitter), draw());
@@ -445,13 +570,13 @@ Wan::DrawCrossing(uint32_t from, uint32_t to)
 double
 Wan::GetLoss() const
 {
-    return GetLossInto(m_oneWayDomain);
+    return GetLossInto(GetOneWayVertex());
 }
 
 double
 Wan::GetLossInto(uint32_t vertex) const
 {
-    const double oneWay = vertex == m_oneWayDomain ? m_oneWayLoss : 0;
+    const double oneWay = vertex == GetOneWayVertex() ? m_oneWayLoss : 0;
     return 1 - (1 - m_loss) * (1 - oneWay) * (1 - m_burstShare * m_burstLoss);
 }
 

@@ -129,6 +129,17 @@ def test_consensus(tmp_path, algorithm):
 
 
 @needs_mpi
+def test_a_fabric_of_switches(tmp_path):
+    (tmp_path / "faults.csv").write_text(
+        "time,action,target,peer\n0.3,crash,5\n0.4,router-crash,spine0\n0.5,link-down,leaf1,spine1\n"
+    )
+    flags = ["--topology=leaf-spine:4x3", "--ns3::ft::FederatedNetwork::FabricDelay=200us"]
+    flags += ["--hosts=3", "--lan=switch", "--load=0.3", "--faults=faults.csv", "--pcap"]
+    flags += ["--detector=timeout", "--heartbeat=20ms", "--timeout=100ms", "--duration=1s"]
+    assert compare(tmp_path, 2, "ft-federation", *flags)["crashes"]
+
+
+@needs_mpi
 def test_protocols_of_ones_own(tmp_path):
     flags = ["--hosts=2", "--mttf=5s", "--mttr=200ms", "--wanLoss=0.1", "--wanJitter=1ms"]
     node = f"--node={sys.executable} -S {Path(__file__).parents[1]}/protocols/counter.py"

@@ -66,6 +66,11 @@ TAKES_EFFECT = {
     "FederatedNetwork::WanDelay=9ms FederatedNetwork::LeastWanDelay=9ms "
     f"Federation::Drift={CONSTANT} Federation::RandomPhases=false Wan::ConvergenceDelay=1s "
     f"Wan::ExtraDelay={CONSTANT}",
+    f"{BASE} --load=0.8": "lan=switch",
+    f"{BASE} --lan=switch --load=0.8": "FederatedNetwork::SwitchQueue=1 "
+    "SwitchNetDevice::ReceiveErrorModel=ns3::RateErrorModel[ErrorRate=0.01]",
+    f"{BASE} --topology=leaf-spine:3x2 --faults=dead.csv": "FederatedNetwork::FabricRate=1Mbps "
+    "FederatedNetwork::FabricDelay=1ms",
     f"{BASE} --topology=ring:9": "levels=3",
     f"{BASE} --topology=two.txt --partitionable": "largest=true",
     f"{BASE} --topology=costs.txt --linkFields=3:ignore": "linkFields=3:delay",
@@ -149,6 +154,7 @@ TWINS = {
     "wanBursts": "Wan::BurstShare",
     "oneWayLoss": "Wan::OneWayLoss",
     "congestion": "CrossTraffic::CongestionShare",
+    "lan": "FederatedNetwork::Lan",
     "load": "CrossTraffic::Load",
     "channelLoss": "FederatedNetwork::DedicatedLoss",
     "levels": "FederationModule::Levels",
@@ -182,7 +188,11 @@ IS_REFUSED = {
     "FederatedNetwork::RadioRadius=15 TdmaDevice::Slots=8 RivalDetector::Period=2s "
     "ConsensusApplication::Lag=1ms Election::Algorithm=doubling BusChannel::Delay=1us "
     "ns3::PointToPointChannel::Delay=50ms ns3::CsmaChannel::DataRate=1Mbps",
-    f"{BASE} --channel=bus": "BusChannel::DataRate=1Mbps BusChannel::Delay=1us",
+    f"{BASE} --channel=bus": "BusChannel::DataRate=1Mbps BusChannel::Delay=1us "
+    "FederatedNetwork::SwitchQueue=1 FederatedNetwork::FabricRate=1Mbps",
+    f"{BASE} --lan=switch": "SwitchChannel::DataRate=1Mbps SwitchChannel::Delay=1us "
+    "SwitchChannel::QueueFrames=1",
+    f"{BASE} --topology=leaf-spine:3x2 --faults=dead.csv": "FederatedNetwork::WanDelay=9ms",
     f"{BASE} --rtt=rtt.csv": "FederatedNetwork::WanDelay=9ms",
     RADIO: "FederatedNetwork::DedicatedRate=10Mbps",
     **{

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <random>
+#include <set>
 
 namespace ns3::ft
 {
@@ -97,6 +98,65 @@ TEST(Routes, AreShortestWhateverWasAskedBefore)
             ASSERT_EQ(delay, distance[from][to] % APART);
         }
     }
+}
+
+TEST(Routes, UseExactlyTheEqualLinksWhateverWasAskedBefore)
+{
+    for (uint32_t seed = 1; seed <= 20; ++seed)
+    {
+        std::mt19937 random(seed);
+        const auto below = [&](uint32_t limit) { return static_cast<uint32_t>(random() % limit); };
+        const uint32_t size = 20 + below(60);
+        std::vector<TestLink> links(3 * size);
+        for (TestLink& link : links)
+        {
+            link = {below(size), below(size), below(2), below(10) != 0};
+        }
+        Routes routes = MakeRoutes(size, links);
+        // The least delay comes first, and then the fewest links.
+        for (TestLink& link : links)
+        {
+            link.delay = 1000 * link.delay + 1;
+        }
+        const auto distance = FindAllDistances(size, links);
+        for (uint32_t question = 0; question < 3 * size; ++question)
+        {
+            const uint32_t from = below(size);
+            const uint32_t to = below(size);
+            std::set<uint32_t> equal;
+            for (uint32_t index = 0; index < links.size(); ++index)
+            {
+                const auto& [a, b, delay, usable] = links[index];
+                if (usable && (a == from || b == from) &&
+                    delay + distance[a + b - from][to] == distance[from][to])
+                {
+                    equal.insert(index);
+                }
+            }
+            std::set<uint32_t> taken;
+            for (uint64_t flow = 0; flow < 150; ++flow)
+            {
+                taken.insert(routes.GetFirstLink(from, to, flow));
+            }
+            taken.erase(Routes::NO_LINK);
+            ASSERT_EQ(taken, equal) << "seed " << seed << ", " << from << " to " << to;
+        }
+    }
+}
+
+TEST(Routes, KnowTheWorstOfTheEqualPaths)
+{
+    Routes routes = MakeRoutes(
+        5,
+        {{0, 1, 1, true}, {1, 3, 1, true}, {0, 2, 1, true}, {2, 3, 1, true}, {0, 3, 3, true}});
+    const auto cost = [](uint32_t link, uint32_t /*from*/) {
+        return std::array{9, 1, 4, 7, 99}[link];
+    };
+    EXPECT_EQ(routes.FindWorst(0, 3, cost), 11);
+    EXPECT_EQ(routes.FindWorst(0, 0, cost), 0);
+    EXPECT_EQ(routes.FindWorst(0, 4, cost), std::nullopt);
+    routes.SetDelay(2, Nanos(2));
+    EXPECT_EQ(routes.FindWorst(0, 3, cost), 10);
 }
 
 TEST(Routes, FollowAFaultAndARepair)

@@ -15,7 +15,7 @@ class GraphBuilder
 {
   public:
     /** The most edges that a file may bring. */
-    static constexpr std::size_t MAX_EDGES = 20'000'000;
+    static constexpr std::size_t MAX_EDGES = Graph::MAX_EDGES;
     /** The longest id, and the longest fields that a file may give to many records at once. */
     static constexpr std::size_t MAX_REPEATED_BYTES = 1000;
 

@@ -27,6 +27,7 @@ struct Vertex
     std::string id;    //!< unique in its file
     std::string label; //!< for people; may repeat or be empty
     std::optional<Coordinates> coordinates;
+    bool isTransit = false; //!< whether it only forwards, and by default has no hosts
 };
 
 /** An undirected link between two vertices, which are given by position. */
@@ -39,6 +40,8 @@ struct Edge
     double loss = 0;            //!< the chance that a frame is lost, in each direction
     /** Whether traffic was measured to take this way, so that routes prefer it to any detour. */
     bool measured = false;
+    /** Whether it lies within a datacenter, where the default delay and rate are others. */
+    bool inFabric = false;
 };
 
 /** What a reader has to say of a graph's file. */
@@ -71,6 +74,8 @@ class Graph
   public:
     /** The most vertices that a generator or a file may bring. */
     static constexpr uint32_t MAX_VERTICES = 5'000'000;
+    /** The most links, likewise. */
+    static constexpr uint32_t MAX_EDGES = 20'000'000;
     /** What GetHopsFrom gives for a vertex in another piece. */
     static constexpr uint32_t UNREACHABLE = UINT32_MAX;
 

@@ -115,8 +115,7 @@ LoadTopology(const std::string& fileOrGenerator, const TopologyOptions& options)
     if (std::error_code unknown;
         !options.roundTrips && !std::filesystem::exists(path, unknown) && !unknown)
     {
-        Refuse(path +
-               ": no such file, and not one of line:N, ring:N, star:N, grid:RxC, tree:N, random:N");
+        Refuse(path, ": no such file, and not one of ", KNOWN_GENERATORS);
     }
     return ParseTopology(ReadTextFile(path, KNOWN_FORMATS), path, options);
 }

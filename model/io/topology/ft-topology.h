@@ -11,6 +11,10 @@
 namespace ns3::ft
 {
 
+/** The generators, for messages. */
+inline constexpr const char* KNOWN_GENERATORS =
+    "line:N, ring:N, star:N, grid:RxC, tree:N, random:N, mesh:N, leaf-spine:LxS, fat-tree:K";
+
 /** How a topology is to be read. */
 struct TopologyOptions
 {
@@ -23,7 +27,8 @@ struct TopologyOptions
 
 /**
  * Reads a file in any of the known formats, or runs a generator: line:N, ring:N, star:N, grid:RxC,
- * tree:N, random:N or random:N:RUN. Throws an InputError on bad input or too many vertices.
+ * tree:N, random:N, random:N:RUN, mesh:N, leaf-spine:LxS or fat-tree:K. Throws an InputError on bad
+ * input or too many vertices.
  */
 Graph LoadTopology(const std::string& fileOrGenerator, const TopologyOptions& options = {});
 

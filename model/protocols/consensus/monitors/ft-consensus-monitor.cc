@@ -328,6 +328,7 @@ ConsensusMonitor::ExplainDelay(const ConsensusChecker::Obligation& obligation,
     const std::vector<uint64_t> voters = FindHosts(&ConsensusApplication::IsVoter);
     const std::vector<uint64_t> paused =
         FindHosts([](const auto& application) { return application.GetHost().IsPaused(); });
+    const std::vector<Domain>& domains = m_federation->GetNetwork()->GetDomains();
     const DomainId here = roster.GetDomain(obligation.host);
     for (const HostId host : m_hosts)
     {
@@ -336,8 +337,10 @@ ConsensusMonitor::ExplainDelay(const ConsensusChecker::Obligation& obligation,
         {
             continue;
         }
+        const uint32_t from = domains[there].vertex;
+        const uint32_t to = domains[here].vertex;
         if (here != there &&
-            (wan.GetLoss() == 1 || (!wan.GetRoute(there, here) && wan.AreLinked(there, here))))
+            (wan.GetLoss() == 1 || (!wan.GetRoute(from, to) && wan.AreLinked(from, to))))
         {
             return Concat("live hosts can reach each other, but nothing passes between domains ",
                           here,

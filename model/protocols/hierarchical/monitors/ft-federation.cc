@@ -15,7 +15,6 @@
 
 #include <algorithm>
 #include <iomanip>
-#include <numeric>
 
 namespace ns3::ft
 {
@@ -59,12 +58,17 @@ IsSelfHalt(CrashCause cause)
 
 /** The domains along a walk of the WAN that takes the shortest link first. */
 std::vector<DomainId>
-OrderByNearness(const Wan& wan, uint32_t domains)
+OrderByNearness(const Wan& wan, const std::vector<Domain>& domains)
 {
+    std::vector<std::optional<DomainId>> domainAt(wan.GetVertexCount());
+    std::vector<uint32_t> ahead;
+    for (std::size_t domain = domains.size(); domain-- > 0;)
+    {
+        domainAt[domains[domain].vertex] = DomainId(domain);
+        ahead.push_back(domains[domain].vertex);
+    }
     std::vector<DomainId> order;
     std::vector<bool> visited(wan.GetVertexCount());
-    std::vector<uint32_t> ahead(domains);
-    std::iota(ahead.rbegin(), ahead.rend(), 0);
     while (!ahead.empty())
     {
         const uint32_t here = ahead.back();
@@ -74,9 +78,9 @@ OrderByNearness(const Wan& wan, uint32_t domains)
             continue;
         }
         visited[here] = true;
-        if (here < domains)
+        if (const auto domain = domainAt[here])
         {
-            order.emplace_back(here);
+            order.push_back(*domain);
         }
         std::vector<std::pair<Nanos, uint32_t>> next;
         for (const uint32_t index : wan.GetLinksAt(here))
@@ -154,7 +158,7 @@ Federation::InstallHosts(Ptr<FederatedNetwork> network, double maxDrift)
         }
     }
     m_targets.wan = network->GetWan();
-    m_targets.vertices = m_roster->GetDomainCount();
+    m_targets.vertices = m_targets.wan->GetVertexCount();
     if (const Graph* graph = network->GetGraph())
     {
         m_topology = graph->GetName();
@@ -166,7 +170,7 @@ Federation::InstallHosts(Ptr<FederatedNetwork> network, double maxDrift)
         // By then all addresses are assigned, and no application has started.
         Simulator::ScheduleNow(&FillArpCaches);
     }
-    m_roster->SetOrder(OrderByNearness(*network->GetWan(), m_roster->GetDomainCount()));
+    m_roster->SetOrder(OrderByNearness(*network->GetWan(), network->GetDomains()));
 }
 
 void
@@ -367,7 +371,8 @@ Federation::DescribeScenario(Report& report) const
     for (DomainId domain; domain < m_roster->GetDomainCount(); ++domain)
     {
         const HostRange hosts = m_roster->GetHosts(domain);
-        report.domains.push_back({m_network->GetDomains()[domain].name, hosts});
+        const Domain& built = m_network->GetDomains()[domain];
+        report.domains.push_back({built.name, hosts, built.vertex});
         if (const auto detector = GetDomainDetector(hosts.first))
         {
             report.timeout = std::max(report.timeout, detector->GetTimeout());

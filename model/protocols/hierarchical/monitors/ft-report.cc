@@ -127,11 +127,12 @@ AddScenario(const Report& report, std::vector<Fact>& facts)
     facts.push_back({"/topology/wan_links", static_cast<int64_t>(report.wanLinks)});
     for (std::size_t i = 0; i < report.domains.size(); ++i)
     {
-        const auto& [name, hosts] = report.domains[i];
+        const auto& [name, hosts, vertex] = report.domains[i];
         const std::string place = "/topology/domains/" + std::to_string(i);
         facts.push_back({place + "/name", name});
         facts.push_back({place + "/first_host", int64_t{hosts.first}});
         facts.push_back({place + "/hosts", int64_t{hosts.size}});
+        facts.push_back({place + "/vertex", int64_t{vertex}});
     }
 }
 

@@ -27,11 +27,12 @@ struct Report : ExperimentSummary
     // Not an aggregate: cppyy can crash on one that has a base.
     using ExperimentSummary::ExperimentSummary;
 
-    /** A domain's name and hosts. */
+    /** A domain's name, hosts and place in the topology. */
     struct DomainFacts
     {
         std::string name;
         HostRange hosts;
+        uint32_t vertex = 0;
     };
 
     std::vector<DomainFacts> domains;

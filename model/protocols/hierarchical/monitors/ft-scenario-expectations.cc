@@ -155,12 +155,11 @@ ScenarioExpectations::FindSilentDomain(DomainId domain) const
 }
 
 std::optional<ScenarioExpectations::RoundTrip>
-ScenarioExpectations::MeasureRoundTrip(DomainId from, DomainId to) const
+ScenarioExpectations::MeasureRoundTrip(uint32_t from, uint32_t to) const
 {
     Wan& wan = *m_network.GetWan();
     const CrossTraffic& load = *m_network.GetCrossTraffic();
-    const auto route = wan.GetRoute(from, to);
-    if (!route || !wan.IsRouterUp(from) || !wan.IsRouterUp(to))
+    if (!wan.GetRoute(from, to) || !wan.IsRouterUp(from) || !wan.IsRouterUp(to))
     {
         return std::nullopt;
     }
@@ -170,19 +169,21 @@ ScenarioExpectations::MeasureRoundTrip(DomainId from, DomainId to) const
     const bool loaded = load.GetLoad() > 0;
     RoundTrip trip{2 * wan.GetJitter() + (loaded ? 2s : 0s),
                    (1 - wan.GetLossInto(to)) * (1 - wan.GetLossInto(from)) * (loaded ? 0.7 : 1)};
-    for (const uint32_t index : *route)
+    const auto wait = [&](const Wan::Link& link, const Port& sender, const Port& /*receiver*/) {
+        const uint64_t rate = std::max<uint64_t>(GetBitRate(sender.GetDevice()), 1);
+        const Nanos frame = Scale(1s, 8 * bytes / static_cast<double>(rate));
+        const Nanos queue = Scale(std::max(frame, load.GetBurstTime(rate)), QUEUE_FRAMES);
+        return static_cast<double>((link.GetDelay() + queue).count());
+    };
+    // The logarithms of chances add up along a route.
+    const auto risk = [&](const Wan::Link& /*link*/, const Port& /*sender*/, const Port& receiver) {
+        return -std::log((1 - receiver.GetLoss()) * (1 - load.GetLoad() / QUEUE_FRAMES));
+    };
+    for (const auto& [start, end] : {std::pair(from, to), std::pair(to, from)})
     {
-        const Wan::Link& link = wan.GetLinks()[index];
-        const Nanos delay = link.GetDelay();
-        for (const Ptr<Port>& port : link.ports)
-        {
-            const uint64_t rate = std::max<uint64_t>(GetBitRate(port->GetDevice()), 1);
-            const Nanos frame = Scale(1s, 8 * bytes / static_cast<double>(rate));
-            trip.time = std::min(trip.time + delay +
-                                     Scale(std::max(frame, load.GetBurstTime(rate)), QUEUE_FRAMES),
-                                 LONGEST_TIME);
-            trip.chance *= (1 - port->GetLoss()) * (1 - load.GetLoad() / QUEUE_FRAMES);
-        }
+        const Nanos time = Scale(1ns, wan.FindWorstRoute(start, end, wait).value_or(0));
+        trip.time = std::min(trip.time + time, LONGEST_TIME);
+        trip.chance *= std::exp(-wan.FindWorstRoute(start, end, risk).value_or(0));
     }
     return trip;
 }
@@ -192,7 +193,9 @@ ScenarioExpectations::Assess(DomainId observer, DomainId subject)
 {
     const Wan& wan = *m_network.GetWan();
     const FederationPolicy& policy = m_hierarchy->policy;
-    const auto trip = MeasureRoundTrip(subject, observer);
+    const uint32_t from = m_network.GetDomains()[subject].vertex;
+    const uint32_t to = m_network.GetDomains()[observer].vertex;
+    const auto trip = MeasureRoundTrip(from, to);
     const Nanos localBound = std::max(GetLocalBound(observer), GetLocalBound(subject));
     Outlook outlook;
 
@@ -212,7 +215,7 @@ ScenarioExpectations::Assess(DomainId observer, DomainId subject)
         }
     }
     outlook.calmSince = wan.GetLastChange();
-    if (trip ? trip->chance == 0 : wan.AreLinked(subject, observer))
+    if (trip ? trip->chance == 0 : wan.AreLinked(from, to))
     {
         outlook.allowance += wan.GetConvergenceDelay();
         outlook.brokenAssumption =

@@ -66,7 +66,8 @@ class ScenarioExpectations : public Expectations
     Deadline GetPartitionableDeadline(HostId observer, HostId subject, Nanos since);
     std::string FindSilentDomain(DomainId domain) const;
     std::string ExplainChannelLoss(DomainId domain) const;
-    std::optional<RoundTrip> MeasureRoundTrip(DomainId from, DomainId to) const;
+    /** Between two vertices, on the worst of the equal routes. */
+    std::optional<RoundTrip> MeasureRoundTrip(uint32_t from, uint32_t to) const;
 
     const FederatedNetwork& m_network;
     const Roster& m_roster;

@@ -163,6 +163,20 @@ DropByTopology(AttributesInForce& inForce, const Graph& graph)
     const auto all = [&edges = graph.GetEdges()](const auto& test) {
         return !edges.empty() && std::ranges::all_of(edges, test);
     };
+    if (all([](const Edge& edge) { return edge.inFabric; }))
+    {
+        Drop(inForce,
+             {"FederatedNetwork::WanDelay",
+              "FederatedNetwork::WanRate",
+              "FederatedNetwork::LeastWanDelay"},
+             {"the links of a fabric take the FabricDelay and the FabricRate"});
+    }
+    if (std::ranges::none_of(graph.GetEdges(), &Edge::inFabric))
+    {
+        Drop(inForce,
+             {"FederatedNetwork::FabricDelay", "FederatedNetwork::FabricRate"},
+             {"it needs a leaf-spine or a fat-tree"});
+    }
     if (all([](const Edge& edge) { return edge.delay.has_value(); }))
     {
         Drop(inForce, {"FederatedNetwork::WanDelay"}, {"the topology gives every link a delay"});
@@ -182,6 +196,11 @@ DropUnusedAttributes(AttributesInForce& inForce,
     if (network.GetGraph() != nullptr)
     {
         DropByTopology(inForce, *network.GetGraph());
+    }
+    if (const std::string lan = GetFullName("FederatedNetwork::Lan");
+        Lower(inForce.values.at(lan)) != "switch")
+    {
+        Drop(inForce, {"FederatedNetwork::SwitchQueue"}, {"it needs --lan=switch", lan});
     }
     if (!IsOn(inForce, "CrossTraffic::Load") && !IsOn(inForce, "CrossTraffic::CongestionShare"))
     {
