@@ -58,9 +58,7 @@ main(int argc, char* argv[])
     devices.Add(line.Install(n.Get(2), n.Get(3)));
     devices.Add(ChainByRadio(NodeContainer(n.Get(3), n.Get(4), n.Get(5))));
 
-    ElectionHelper helper;
-    helper.Set("RadioRange", DoubleValue(40));
-    const auto election = helper.Install(devices);
+    const auto election = ElectionHelper().Install(devices);
     election->GetAgent(0)->TraceConnectWithoutContext("Standing", MakeCallback(&PrintStanding));
 
     election->Inject(FaultSchedule()

@@ -162,3 +162,30 @@ def test_the_study_and_the_tutorial(run):
     assert tutorial.stdout.count(" held\n") == 6
     assert "node 0 has leader 5 at distance 4" in tutorial.stdout
     assert "4 [leader=1, hops=3]" in tutorial.stdout
+
+
+@pytest.mark.parametrize("model", ["--loss=0", "--daemon=central"])
+def test_the_shares_with_the_right_leader_follow_from_the_events(run, model):
+    # A daemon's step takes a nanosecond.
+    unit = "s" if model == "--loss=0" else "00ns"
+    faults = f"time,action,target\n2{unit},crash,4\n5{unit},recover,4\n"
+    flags = ["--topology=ring:5", model, f"--duration=8{unit}"]
+    result = run("ft-election", *flags, faults=faults)
+    leaders, up, before = {}, set(range(5)), 0
+    all_right = nodes_right = node_time = 0
+    for row in [*result.events, {"time_ns": result.summary["duration_ns"], "event": "end"}]:
+        passed, before = int(row["time_ns"]) - before, int(row["time_ns"])
+        right = sum(leaders.get(node) == max(up) for node in up)
+        all_right += passed * (right == len(up))
+        nodes_right += passed * right
+        node_time += passed * len(up)
+        if row["event"] == "leader":
+            leaders[int(row["node"])] = int(row["subject"])
+        elif row["event"] in ("crash", "recover"):
+            up ^= {int(row["node"])}
+    shares = result.summary["metrics"]["right_leader"]
+    assert 0.5 < shares["time_share"] < shares["node_time_share"] < 1
+    assert shares["time_share"] == pytest.approx(all_right / before)
+    assert shares["node_time_share"] == pytest.approx(nodes_right / node_time)
+    printed = re.search(r"Right leader: at all nodes ([\d.]+)% of the time", result.stdout)
+    assert float(printed[1]) == pytest.approx(100 * shares["time_share"], abs=0.01)

@@ -71,6 +71,22 @@ ElectionMonitor::OnFault(const std::string& cause)
     m_truth = nullptr;
 }
 
+ElectionMonitor::Tally
+ElectionMonitor::GetTally() const
+{
+    Tally tally = m_tally;
+    tally.until = m_meter().time;
+    const auto passed = static_cast<double>((tally.until - m_tally.until).count());
+    if (m_nodesUp > 0)
+    {
+        tally.time += passed;
+        tally.timeAllRight += m_wrongLeaders == 0 ? passed : 0;
+        tally.nodeTime += passed * m_nodesUp;
+        tally.nodeTimeRight += passed * (m_nodesUp - m_wrongLeaders);
+    }
+    return tally;
+}
+
 bool
 ElectionMonitor::HasRightLeader(uint32_t node) const
 {
@@ -87,7 +103,9 @@ ElectionMonitor::IsRight(uint32_t node) const
 void
 ElectionMonitor::SetTruth(std::shared_ptr<const Electorate> truth)
 {
+    m_tally = GetTally();
     m_truth = std::move(truth);
+    m_nodesUp = std::ranges::count(m_truth->up, true);
     Episode& episode = m_episodes.back();
     m_pieces.assign(m_truth->pieces.size(), {0, episode.start.time});
     m_wrong = 0;
@@ -144,6 +162,7 @@ ElectionMonitor::Count(uint32_t node, bool hadRightLeader, bool wasRight)
     };
     if (hadRightLeader != HasRightLeader(node))
     {
+        m_tally = GetTally();
         episode.toLeaders = spentIfNone(hadRightLeader ? ++m_wrongLeaders : --m_wrongLeaders);
     }
     if (wasRight == IsRight(node))
@@ -274,6 +293,11 @@ ElectionMonitor::Judge(ElectionReport& report) const
     report.duration = report.total.time;
     report.nodes = m_ids.size();
     report.episodes = m_episodes;
+    if (const Tally tally = GetTally(); tally.time > 0)
+    {
+        report.rightLeader = {tally.timeAllRight / tally.time,
+                              tally.nodeTimeRight / tally.nodeTime};
+    }
     Property closure = m_closure;
     if (GetTimeRight() <= m_quiet)
     {

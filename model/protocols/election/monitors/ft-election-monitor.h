@@ -39,7 +39,7 @@ class ElectionMonitor
     Nanos GetTimeRight() const;
     /** Whether the present episode has outlasted the allowance. */
     bool IsOverdue() const;
-    /** Adds the verdicts, episodes, pieces and tree to a report. */
+    /** Adds the verdicts, shares, episodes, pieces and tree to a report. */
     void Judge(ElectionReport& report) const;
     void FinishTables(const ResultFolder& folder, const ElectionReport& report);
 
@@ -50,6 +50,18 @@ class ElectionMonitor
         Nanos rightSince{};
     };
 
+    /** Sums over the time in which a node was up, in nanoseconds. */
+    struct Tally
+    {
+        Nanos until{};
+        double time = 0;
+        double timeAllRight = 0;
+        double nodeTime = 0;
+        double nodeTimeRight = 0;
+    };
+
+    /** The tally up to now; take it before the counts of nodes change. */
+    Tally GetTally() const;
     bool HasRightLeader(uint32_t node) const;
     bool IsRight(uint32_t node) const;
     void Count(uint32_t node, bool hadRightLeader, bool wasRight);
@@ -65,6 +77,8 @@ class ElectionMonitor
     std::vector<Standing> m_outputs;
     std::shared_ptr<const Electorate> m_truth; //!< null between a fault and its truth
     std::vector<PieceState> m_pieces;
+    Tally m_tally;
+    uint32_t m_nodesUp = 0;
     uint32_t m_wrongLeaders = 0;
     uint32_t m_wrong = 0;
     std::vector<Episode> m_episodes;

@@ -5,6 +5,8 @@
 #include "ns3/ft-error.h"
 #include "ns3/ft-text.h"
 
+#include <cmath>
+
 namespace ns3::ft
 {
 
@@ -51,6 +53,13 @@ ShowEfforts(const std::optional<Effort>& leaders, const std::optional<Effort>& t
             tree ? length(*tree) : "-",
             tree ? std::to_string(measures[1].second) : "-",
             tree ? std::to_string(measures[2].second) : "-"};
+}
+
+/** Rounds down, so that 100% means always. */
+std::string
+ShowShare(double share)
+{
+    return Concat(std::floor(share * 1e4) / 100, '%');
 }
 
 void
@@ -106,6 +115,10 @@ ElectionReport::ToJson() const
     Effort whole = total;
     whole.time = isDaemon ? Nanos(steps) : total.time;
     AddEffort(list, "/metrics/total", whole, isDaemon);
+    list.push_back({"/metrics/right_leader/time_share",
+                    rightLeader ? Fact::Value(rightLeader->ofTime) : Fact::Value()});
+    list.push_back({"/metrics/right_leader/node_time_share",
+                    rightLeader ? Fact::Value(rightLeader->ofNodeTime) : Fact::Value()});
     for (const auto& [guard, fired] : firings)
     {
         count("/metrics/firings/" + guard, fired);
@@ -177,6 +190,12 @@ operator<<(std::ostream& out, const ElectionReport& report)
     {
         out << "and "
             << CountOf(report.pieces.size() - PIECES_SHOWN, "more piece\n", "more pieces\n");
+    }
+    if (report.rightLeader)
+    {
+        out << "Right leader: at all nodes " << ShowShare(report.rightLeader->ofTime)
+            << " of the time, at the average node " << ShowShare(report.rightLeader->ofNodeTime)
+            << '\n';
     }
     if (report.faultsPastTheEnd > 0)
     {

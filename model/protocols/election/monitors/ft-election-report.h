@@ -37,6 +37,13 @@ struct Episode
     std::optional<Effort> toTree{};    //!< likewise, with every distance
 };
 
+/** How much of a run the nodes that were up named the greatest of their piece as leader. */
+struct RightLeaderShares
+{
+    double ofTime = 0;     //!< all of them at once, of the time in which any was up
+    double ofNodeTime = 0; //!< each on its own, of the sum of the times that they were up
+};
+
 /** The outcome of an election. */
 struct ElectionReport : ExperimentSummary
 {
@@ -66,6 +73,7 @@ struct ElectionReport : ExperimentSummary
     Nanos period{};
     Nanos holdTime{};
 
+    std::optional<RightLeaderShares> rightLeader; //!< empty if no node was up for any time
     Effort total;
     uint64_t steps = 0;
     std::vector<std::pair<std::string, uint64_t>> firings;

@@ -10,7 +10,6 @@
 #include "ns3/ft-error.h"
 #include "ns3/ft-result-tables.h"
 #include "ns3/ft-text.h"
-#include "ns3/mobility-model.h"
 #include "ns3/string.h"
 #include "ns3/uinteger.h"
 #include "ns3/wifi-net-device.h"
@@ -96,7 +95,7 @@ Election::GetTypeId()
                 MakeDoubleChecker<double>(0, 0.999))
             .AddAttribute("RadioRange",
                           "Metres within which the monitor expects WiFi devices to be neighbours; "
-                          "0 is any distance.",
+                          "0 leaves that to their PHYs and their channel.",
                           DoubleValue(0),
                           MakeDoubleAccessor(&Election::m_radioRange),
                           MakeDoubleChecker<double>(0));
@@ -137,6 +136,13 @@ Election::Assemble(const std::vector<ElectionId>& ids,
             Refuse("two nodes are host ", host.GetId());
         }
         m_targets.hosts.emplace_back(&host);
+        for (const auto& device : devices[node])
+        {
+            if (DynamicCast<WifiNetDevice>(device))
+            {
+                m_radios.Add(node, device);
+            }
+        }
         agent.Configure(ids[node], m_rule, devices[node]);
         agent.TraceConnectWithoutContext("Standing", MakeCallback(&Election::OnStanding, this));
         agent.TraceConnectWithoutContext("Upset", MakeCallback(&Election::OnUpset, this));
@@ -195,6 +201,7 @@ Election::ChooseTiming()
                FormatTime(m_holdTime),
                ") must be longer than the period");
     }
+    m_leastInterval = least;
     m_links = facts.pairs;
     m_hop =
         facts.delay + facts.airTime + 2 * least + Scale(m_period, std::min(loss / (1 - loss), 1e3));
@@ -280,24 +287,51 @@ Election::Disturb(const std::string& cause)
 bool
 Election::Hears(const Station& listener, const Station& speaker) const
 {
-    if (!listener.second->IsOn() || listener.second->GetLoss() >= 1)
+    return listener.second->IsOn() && listener.second->GetLoss() < 1 &&
+           m_radios.AreInRange(*listener.second->GetDevice(), *speaker.second->GetDevice());
+}
+
+void
+Election::FollowRadios(std::optional<uint32_t> node)
+{
+    if (m_radios.IsEmpty() || m_surveyDue)
     {
-        return false;
+        return;
     }
-    if (m_radioRange == 0 || !DynamicCast<WifiNetDevice>(listener.second->GetDevice()))
+    for (const auto& [a, b, inRange] : m_radios.Update({m_radioRange, m_holdTime}, node))
     {
-        return true;
+        if (m_agents[a]->IsRunning() && m_agents[b]->IsRunning())
+        {
+            m_lastRadioChange = TrueNow();
+            Disturb(Concat(m_agents[a]->GetRank().GetId(),
+                           inRange ? " meets " : " loses ",
+                           m_agents[b]->GetRank().GetId()));
+        }
     }
-    const auto place = [&](const Station& station) {
-        return m_agents[station.first]->GetNode()->GetObject<MobilityModel>();
-    };
-    return place(listener)->GetDistanceFrom(place(speaker)) <= m_radioRange;
+}
+
+void
+Election::PollRadios()
+{
+    FollowRadios({});
+    if (std::ranges::any_of(m_agents, [](const auto& agent) { return agent->IsRunning(); }))
+    {
+        m_radioPoll = Simulator::Schedule(ToTime(m_leastInterval), &Election::PollRadios, this);
+    }
 }
 
 void
 Election::Survey()
 {
     m_surveyDue = false;
+    if (!m_radios.IsEmpty() && m_lastRadioChange != TrueNow())
+    {
+        m_radios.Update({m_radioRange, m_holdTime});
+    }
+    if (!m_radios.IsEmpty() && m_radioPoll.IsExpired())
+    {
+        m_radioPoll = Simulator::Schedule(ToTime(m_leastInterval), &Election::PollRadios, this);
+    }
     std::vector<Rank> ranks;
     std::vector<bool> up;
     for (const auto& agent : m_agents)
@@ -324,8 +358,8 @@ Election::Survey()
     // The low levels of doubling are hidden state too, and take some 7 depths to come to rest.
     m_quiet = 2 * m_holdTime +
               Scale(m_hop, 2 + (m_rule->GetLevels().size() > 1 ? 8.0 * truth->depth : 0));
-    m_monitor->SetPatience(m_quiet,
-                           m_quiet + Scale(m_hop, 8.0 * (m_rule->GetLevels().back().bound + 1)));
+    m_allowance = m_quiet + Scale(m_hop, 8.0 * (m_rule->GetLevels().back().bound + 1));
+    m_monitor->SetPatience(m_quiet, m_allowance);
     m_monitor->SetTruth(truth);
 }
 
@@ -333,6 +367,7 @@ void
 Election::OnStanding(HostId host, const Standing& standing)
 {
     const uint32_t node = m_positionOfHost.at(host);
+    FollowRadios(node);
     m_monitor->OnOutput(node, standing, m_starting[node]);
     m_starting[node] = false;
 }
@@ -350,8 +385,13 @@ Election::OnUpset(HostId host, const char* what)
 }
 
 void
-Election::OnTx(const Packet& beacon, const NetDevice& /*device*/)
+Election::OnTx(const Packet& beacon, const NetDevice& device)
 {
+    if (!m_radios.IsEmpty())
+    {
+        // Between two polls, an agent must not act on a link that the monitor has yet to see.
+        FollowRadios(m_positionOfHost.at(device.GetNode()->GetObject<Host>()->GetId()));
+    }
     ++m_sent.messages;
     m_sent.bytes += beacon.GetSize();
 }
@@ -397,10 +437,7 @@ Election::GetAttributesInForce() const
     AddAttributes(inForce.values, *this);
     inForce.values["ns3::ft::Election::MaxNodes"] =
         Concat(ChooseMaxNodes(m_maxNodes, m_agents.size()));
-    if (std::ranges::none_of(m_channels, [](const auto& stations) {
-            return PeekPointer(DynamicCast<WifiNetDevice>(stations.front().second->GetDevice())) !=
-                   nullptr;
-        }))
+    if (m_radios.IsEmpty())
     {
         inForce.Drop("ns3::ft::Election::RadioRange", {"this network has no radios"});
     }
@@ -438,8 +475,11 @@ Election::Run()
         step = std::max(step, time - TrueNow() + m_period);
     }
     Simulate(ToTime(std::min(step, LONGEST_TIME)));
+    const auto keepsMoving = [this, lastFault = TrueNow()] {
+        return m_lastRadioChange != NEVER && m_lastRadioChange - lastFault > m_allowance;
+    };
     // One quiet time shows that it has stabilized, and a second that it stays so.
-    while (m_complete && m_monitor->GetTimeRight() <= 2 * m_quiet &&
+    while (m_complete && !keepsMoving() && m_monitor->GetTimeRight() <= 2 * m_quiet &&
            (m_monitor->GetTimeRight() >= 0s || !m_monitor->IsOverdue()))
     {
         Simulator::Stop(ToTime(m_period));

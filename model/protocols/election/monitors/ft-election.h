@@ -7,6 +7,7 @@
 #include "ns3/ft-election-agent.h"
 #include "ns3/ft-election-monitor.h"
 #include "ns3/ft-experiment.h"
+#include "ns3/ft-radio-links.h"
 
 #include <unordered_map>
 
@@ -25,7 +26,7 @@ class Election : public Experiment
     void ChangeValue(const ValueChange& change);
     /** Has every agent drop the ids that the FailureDetector on its node suspects. */
     void DropSuspects();
-    /** Tells the monitor of a change that it cannot see, such as a radio that has moved. */
+    /** Tells the monitor of a change that it cannot see, such as one to a wired channel. */
     void Disturb(const std::string& cause);
     void WriteTo(const std::string& folder) override;
     /** With the times that were derived. */
@@ -35,7 +36,10 @@ class Election : public Experiment
 
     /** Runs the simulator for a time, then finishes. */
     ElectionReport Run(const Time& duration);
-    /** Runs past the last fault until all have stayed right, or it is overdue; then finishes. */
+    /**
+     * Runs past the last fault until all have stayed right, or it is overdue; then finishes.
+     * Radios that keep moving do not prolong that.
+     */
     ElectionReport Run();
     /** Judges the run so far and publishes the files; for scripts that run the simulator. */
     ElectionReport Finish();
@@ -58,6 +62,10 @@ class Election : public Experiment
     void ChooseTiming();
     bool Hears(const Station& listener, const Station& speaker) const;
     void Survey();
+    /** Starts an episode if a radio of this node, or of any, has come into range or left it. */
+    void FollowRadios(std::optional<uint32_t> node);
+    /** Follows all radios at the least interval of beacons, while an agent runs. */
+    void PollRadios();
     void OnStanding(HostId host, const Standing& standing);
     void OnUpset(HostId host, const char* what);
     void OnTx(const Packet& beacon, const NetDevice& device);
@@ -75,6 +83,9 @@ class Election : public Experiment
     Nanos m_lastPauseEnd{};
     std::optional<ElectionMonitor> m_monitor;
     bool m_surveyDue = false;
+    RadioLinks m_radios;
+    EventId m_radioPoll;
+    Nanos m_lastRadioChange = NEVER;
     Effort m_sent;
 
     Time m_givenPeriod;
@@ -83,10 +94,12 @@ class Election : public Experiment
     double m_scheduledLoss = 0;
     std::size_t m_links = 0;
     Nanos m_period{};
+    Nanos m_leastInterval{};
     Nanos m_holdTime{};
     Nanos m_safeHoldTime{};
     Nanos m_hop{}; //!< how long news takes over a slow link, on average
     Nanos m_quiet{};
+    Nanos m_allowance{};
 
     std::string m_algorithm;
     uint32_t m_maxNodes = 0;

@@ -4,7 +4,9 @@
 
 #include "ns3/ft-error.h"
 #include "ns3/ft-text.h"
+#include "ns3/ofdm-phy.h"
 
+#include <cmath>
 #include <iomanip>
 
 namespace ns3::ft
@@ -15,17 +17,62 @@ RadioMonitor::RadioMonitor(const FederatedNetwork& network, const Roster& roster
 {
     const auto onState = journal.Route(this, &RadioMonitor::OnState);
     const auto onSlot = journal.Route(this, &RadioMonitor::OnSlot);
-    for (const Domain& domain : network.GetDomains())
+    m_onOutOfRange = journal.Route(this, &RadioMonitor::OnOutOfRange);
+    for (const HostId host : roster.GetAllHosts())
     {
-        for (auto device = domain.dedicated.Begin(); device != domain.dedicated.End(); ++device)
+        const DomainId domain = roster.GetDomain(host);
+        const NetDeviceContainer& devices = network.GetDomains()[domain].dedicated;
+        const uint32_t rank = host - roster.GetHosts(domain).first;
+        const Ptr<NetDevice> device = rank < devices.GetN() ? devices.Get(rank) : nullptr;
+        if (const auto radio = device ? device->GetObject<TdmaDevice>() : nullptr)
         {
-            if (const auto radio = (*device)->GetObject<TdmaDevice>())
-            {
-                radio->TraceConnectWithoutContext("State", onState);
-                radio->TraceConnectWithoutContext("Slot", onSlot);
-                m_radios.push_back(PeekPointer(radio));
-            }
+            radio->TraceConnectWithoutContext("State", onState);
+            radio->TraceConnectWithoutContext("Slot", onSlot);
+            Port::Of(device)->TraceConnectWithoutContext(
+                "Sent",
+                ToCallback<Callback<void, Ptr<const Packet>>>(
+                    [this, index = m_radios.size()](const auto&) { CheckReach(index); }));
+            m_radios.push_back({host,
+                                PeekPointer(radio),
+                                RadioReach(device, OfdmPhy::GetOfdmRate(radio->GetBitRate()))});
         }
+    }
+}
+
+void
+RadioMonitor::CheckReach(std::size_t index)
+{
+    const Radio& speaker = m_radios[index];
+    if (m_sawOutOfRange || !speaker.reach.IsPredictable())
+    {
+        return;
+    }
+    for (const HostId host : m_roster.GetHosts(m_roster.GetDomain(speaker.host)))
+    {
+        const Radio& listener = m_radios[index + host - speaker.host];
+        if (host != speaker.host && listener.device->GetState() != TdmaState::DEAD &&
+            speaker.reach.GetReceptionAt(listener.reach) != RadioReach::Reception::ALWAYS)
+        {
+            m_sawOutOfRange = true;
+            return m_onOutOfRange(speaker.host, host, speaker.reach.GetDistanceTo(listener.reach));
+        }
+    }
+}
+
+void
+RadioMonitor::OnOutOfRange(Nanos now, HostId speaker, HostId listener, double metres)
+{
+    if (m_outOfRange.empty())
+    {
+        m_outOfRange = Concat("the radios of a domain stay in range of each other, but at ",
+                              FormatInstant(now),
+                              " host ",
+                              listener,
+                              " was out of range of host ",
+                              speaker,
+                              ", ",
+                              std::lround(metres),
+                              " m away");
     }
 }
 
@@ -83,9 +130,9 @@ RadioMonitor::AddTo(Summary& report) const
     double most = 0;
     std::vector<uint64_t> airtimes;
     airtimes.reserve(m_radios.size());
-    for (const TdmaDevice* radio : m_radios)
+    for (const Radio& radio : m_radios)
     {
-        airtimes.push_back(radio->GetAirtime().count());
+        airtimes.push_back(radio.device->GetAirtime().count());
     }
     for (const uint64_t airtime : Ranks::Sum(airtimes))
     {
@@ -95,11 +142,19 @@ RadioMonitor::AddTo(Summary& report) const
     }
     const Statistics admission = m_admissionTimes.Summarize();
     report.properties.push_back(m_distinctSlots);
+    for (Property& property : report.properties)
+    {
+        if (property.verdict == Verdict::FAILED && !m_outOfRange.empty())
+        {
+            std::string& broken = property.brokenAssumption;
+            broken = broken.empty() ? m_outOfRange : Concat(m_outOfRange, "; and ", broken);
+        }
+    }
     report.facts.push_back({"/metrics/radio/mean_duty_cycle", mean});
     report.facts.push_back({"/metrics/radio/max_duty_cycle", most});
     report.facts.push_back({"/metrics/radio/admission_time", admission});
     report.facts.push_back({"/metrics/radio/refusals", static_cast<int64_t>(m_refusals)});
-    AddAttributes(report.settings, *m_radios[0]);
+    AddAttributes(report.settings, *m_radios[0].device);
     report.appendix += Concat("\nRadios: ",
                               CountOf(admission.count, "admission", "admissions"),
                               " within ",
