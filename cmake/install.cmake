@@ -20,7 +20,8 @@ install(TARGETS fault-tolerance EXPORT fault-tolerance-targets
 install(FILES ${ft_headers} ${ft_include}/ns3/fault-tolerance-module.h
   DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/ns3)
 install(FILES cmake/debian/copyright DESTINATION ${CMAKE_INSTALL_DOCDIR})
-install(FILES examples/faults.csv DESTINATION ${CMAKE_INSTALL_DATADIR}/fault-tolerance)
+install(FILES examples/faults.csv wireshark/fault-tolerance.lua
+  DESTINATION ${CMAKE_INSTALL_DATADIR}/fault-tolerance)
 install(FILES ${ft_examples} DESTINATION ${CMAKE_INSTALL_DATADIR}/fault-tolerance/examples)
 
 # Tutorials are for reading, and install as source alone.

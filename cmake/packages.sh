@@ -9,7 +9,7 @@ BUILD_PACKAGES=(libc6-dev ninja-build libns3-dev ns3 libgsl-dev libsqlite3-dev l
 REPORT_PACKAGES=(python3-pandas python3-matplotlib python3-scipy python3-jinja2)
 PYTHON_PACKAGES=(pybind11-dev python3-networkx python3-tqdm)
 TEST_PACKAGES=(libgtest-dev libgmock-dev python3-pytest python3-igraph python3-pydot
-    python3-pygraphviz python3-lxml python3-tabulate)
+    python3-pygraphviz python3-lxml python3-tabulate tshark)
 
 install_missing() {
     if ! command -v dpkg-query >/dev/null; then

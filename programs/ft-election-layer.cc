@@ -94,6 +94,7 @@ ElectionLayer::ElectionLayer(Flags& flags)
               "folder for events.csv, tree.dot and summary.json",
               "",
               [this](const std::string& text) { m_plan.out = text; });
+    flags.AddSwitch("pcap", "also write the beacons to wan.pcap there", m_pcap);
 }
 
 void
@@ -197,6 +198,14 @@ ElectionLayer::Run(const Preparation& prepare)
     {
         Refuse("there are no agents, and so no trace sources, under --daemon");
     }
+    if (m_pcap)
+    {
+        At("--pcap", [&] { RequireDaemon(false); });
+    }
+    if (m_pcap && m_plan.out.empty())
+    {
+        Refuse("--pcap: needs --out, the folder for the files");
+    }
     const Graph& graph = m_topology.GetGraph();
     const ElectionReport report =
         m_underDaemon ? RunUnderDaemon(graph) : RunOnNetwork(graph, prepare);
@@ -292,7 +301,7 @@ ElectionLayer::RunOnNetwork(const Graph& graph, const Preparation& prepare) cons
     election->Note(CheckAndRecord(inForce));
     if (!m_plan.out.empty())
     {
-        At("--out", [&] { election->WriteTo(m_plan.out); });
+        At("--out", [&] { election->WriteTo(m_plan.out, m_pcap); });
     }
     if (prepare)
     {

@@ -37,6 +37,7 @@ class ElectionLayer : public Layer
     DaemonElection m_plan;
     bool m_underDaemon = false;
     double m_loss = 0;
+    bool m_pcap = false;
 };
 
 } // namespace ns3::ft

@@ -30,27 +30,32 @@ ChooseFile(const std::string& network, const Ptr<NetDevice>& device)
 } // namespace
 
 TrafficMonitor::TrafficMonitor(const FederatedNetwork& network)
-    : m_network(network)
+    : TrafficMonitor([&network] { return ListDevices(network); })
+{
+}
+
+TrafficMonitor::TrafficMonitor(std::function<Devices()> listDevices)
+    : m_listDevices(std::move(listDevices))
 {
     // A device counts its frames from when it has a port.
-    for (const auto& [name, devices] : ListDevices())
+    for (const auto& [name, devices] : m_listDevices())
     {
         std::for_each(devices.Begin(), devices.End(), Port::Of);
     }
 }
 
-std::vector<std::pair<std::string, NetDeviceContainer>>
-TrafficMonitor::ListDevices() const
+TrafficMonitor::Devices
+TrafficMonitor::ListDevices(const FederatedNetwork& network)
 {
     NetDeviceContainer dedicated;
     NetDeviceContainer lan;
     NetDeviceContainer wan;
-    for (DomainId domain; domain < m_network.GetDomains().size(); ++domain)
+    for (DomainId domain; domain < network.GetDomains().size(); ++domain)
     {
-        dedicated.Add(m_network.GetDomains()[domain].dedicated);
-        lan.Add(m_network.GetLanDevices(domain));
+        dedicated.Add(network.GetDomains()[domain].dedicated);
+        lan.Add(network.GetLanDevices(domain));
     }
-    for (const Wan::Link& link : m_network.GetWan()->GetLinks())
+    for (const Wan::Link& link : network.GetWan()->GetLinks())
     {
         wan.Add(link.ports[0]->GetDevice());
         wan.Add(link.ports[1]->GetDevice());
@@ -83,7 +88,7 @@ TrafficMonitor::Tap::Write(Nanos time, const std::string& frame)
 void
 TrafficMonitor::StartCapture(ResultFolder* folder, Journal& journal)
 {
-    for (const auto& [network, devices] : ListDevices())
+    for (const auto& [network, devices] : m_listDevices())
     {
         for (auto device = devices.Begin(); device != devices.End(); ++device)
         {
@@ -128,7 +133,7 @@ std::vector<Traffic>
 TrafficMonitor::GetTraffic() const
 {
     std::vector<Traffic> totals;
-    for (const auto& [network, devices] : ListDevices())
+    for (const auto& [network, devices] : m_listDevices())
     {
         std::vector<uint64_t> sums(3);
         for (auto device = devices.Begin(); device != devices.End(); ++device)

@@ -9,6 +9,7 @@
 #include "ns3/ft-result-folder.h"
 #include "ns3/pcap-file-wrapper.h"
 
+#include <functional>
 #include <map>
 #include <string>
 
@@ -25,8 +26,13 @@ struct Traffic : SentFrames
 class TrafficMonitor
 {
   public:
+    /** The devices of each kind of network, by its name. */
+    using Devices = std::vector<std::pair<std::string, NetDeviceContainer>>;
+
     /** The monitor and the network must outlive the simulation. */
     explicit TrafficMonitor(const FederatedNetwork& network);
+    /** For any devices. They are listed anew for each use. */
+    explicit TrafficMonitor(std::function<Devices()> listDevices);
     TrafficMonitor(const TrafficMonitor&) = delete;
     TrafficMonitor& operator=(const TrafficMonitor&) = delete;
 
@@ -50,9 +56,9 @@ class TrafficMonitor
         void Write(Nanos time, const std::string& frame);
     };
 
-    std::vector<std::pair<std::string, NetDeviceContainer>> ListDevices() const;
+    static Devices ListDevices(const FederatedNetwork& network);
 
-    const FederatedNetwork& m_network;
+    std::function<Devices()> m_listDevices;
     std::map<std::string, Tap> m_taps; //!< by the name of their file
 };
 

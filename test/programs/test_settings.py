@@ -136,7 +136,7 @@ TAKES_EFFECT = {
     "noConsensus=true heartbeat=300ms wanLoss=0.3",
     REPLAY: "trace=other.json day=2s hosts=4 topology=line:3 channel=tdma "
     "FederatedNetwork::Channel=tdma DomainDetector::Period=50ms",
-    ELECTION: f"{EITHER_MODEL} daemon=synchronous loss=0.1 period=50ms hold=1s "
+    ELECTION: f"{EITHER_MODEL} pcap=true daemon=synchronous loss=0.1 period=50ms hold=1s "
     "ElectionAgent::MinInterval=5ms Election::ExpectedLoss=0.3 FederatedNetwork::WanRate=1Mbps "
     "FederatedNetwork::WanDelay=9ms FederatedNetwork::LeastWanDelay=9ms",
     DAEMON: f"{EITHER_MODEL} daemon=synchronous maxMoves=3 duration=3ns",
@@ -219,7 +219,7 @@ IS_REFUSED = {
     "FederatedNetwork::LanRate=1Mbps DomainDetector::Period=1s ns3::PointToPointChannel::Delay=1s "
     f"Churn::TimeToFailure={CONSTANT}",
     f"{ELECTION} --start=corrupt": "ElectionAgent::StartCorrupt=false",
-    DAEMON: "loss=0.1 period=50ms hold=1s ElectionAgent::MinInterval=5ms "
+    DAEMON: "pcap=true loss=0.1 period=50ms hold=1s ElectionAgent::MinInterval=5ms "
     "Election::ExpectedLoss=0.3 Election::RadioRange=40 FederatedNetwork::WanDelay=9ms",
     TABLE1: "SwimDetector::HealthLimit=1 FederatedNetwork::WanRate=1Mbps",
 }
@@ -297,7 +297,7 @@ def test_a_setting_without_effect_is_refused(attempt, command, settings):
 def test_the_tables_leave_out_no_flag_and_no_attribute(run):
     tried = {name_of(setting) for _, setting in rows(TAKES_EFFECT)} | set(TWINS.values())
     tried |= {name_of(setting) for _, setting in rows(IS_REFUSED) if setting.startswith("Bus")}
-    # Only a network of one's own has radios; ft-election-tutorial sets their range.
+    # Only a network of one's own has radios; the suite ft-moving-radios sets their range.
     tried.add("Election::RadioRange")
     for program in {command.split()[0] for command in TAKES_EFFECT}:
         usage = run(program, "--help", out=None).stdout.partition("General Arguments")[0]

@@ -16,6 +16,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 namespace ns3::ft
 {
@@ -106,6 +107,7 @@ void
 Election::DoDispose()
 {
     m_monitor.reset();
+    m_capture.reset();
     m_channels.clear();
     m_agents.clear();
     Experiment::DoDispose();
@@ -424,6 +426,23 @@ Election::WriteTo(const std::string& folder)
     m_monitor->StartTables(*GetFolder(), DescribeWan(*m_targets.wan, m_vertices));
 }
 
+void
+Election::WriteTo(const std::string& folder, bool pcap)
+{
+    WriteTo(folder);
+    if (!pcap)
+    {
+        return;
+    }
+    NetDeviceContainer devices;
+    for (const Station& station : m_channels | std::views::join)
+    {
+        devices.Add(station.second->GetDevice());
+    }
+    m_capture.emplace([devices] { return TrafficMonitor::Devices{{"wan", devices}}; });
+    m_capture->StartCapture(GetFolder(), m_journal);
+}
+
 AttributesInForce
 Election::GetAttributesInForce() const
 {
@@ -520,6 +539,10 @@ Election::Finish()
     RunCheckers(report);
     if (const ResultFolder* folder = GetFolder())
     {
+        if (m_capture)
+        {
+            m_capture->StopCapture();
+        }
         m_monitor->FinishTables(*folder, report);
         Commit(report.ToJson());
     }

@@ -8,6 +8,7 @@
 #include "ns3/ft-election-monitor.h"
 #include "ns3/ft-experiment.h"
 #include "ns3/ft-radio-links.h"
+#include "ns3/ft-traffic-monitor.h"
 
 #include <unordered_map>
 
@@ -29,6 +30,8 @@ class Election : public Experiment
     /** Tells the monitor of a change that it cannot see, such as one to a wired channel. */
     void Disturb(const std::string& cause);
     void WriteTo(const std::string& folder) override;
+    /** With pcap, wan.pcap has the beacons of point-to-point links, wan-ethernet.pcap of CSMA. */
+    void WriteTo(const std::string& folder, bool pcap);
     /** With the times that were derived. */
     AttributesInForce GetAttributesInForce() const override;
     /** Fixes the random streams of the agents and of link loss; gives their number. */
@@ -87,6 +90,7 @@ class Election : public Experiment
     EventId m_radioPoll;
     Nanos m_lastRadioChange = NEVER;
     Effort m_sent;
+    std::optional<TrafficMonitor> m_capture;
 
     Time m_givenPeriod;
     Time m_givenMinInterval;
