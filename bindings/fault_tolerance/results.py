@@ -8,6 +8,7 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from decimal import Decimal
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
@@ -116,6 +117,19 @@ class Result:
                 yield _type_events(_require(chunk, _EVENT_TYPES))
 
     @cached_property
+    def faults(self) -> pd.DataFrame:
+        """The rows of injected.csv, with time_ns, and for_ns if the row says how long it lasts."""
+        texts = ["action", "target", "peer", "value"]
+        table = self.read_table("injected.csv", dict.fromkeys(["time", *texts, "for"], "object"))
+        table = table.fillna("")
+        with _blaming(self.folder / "injected.csv"):
+            return table[texts].assign(
+                value=[_GUARDED.sub("", value) for value in table["value"]],
+                time_ns=_integers([str(to_nanoseconds(t)) for t in table["time"]]).astype("int64"),
+                for_ns=_integers([t and str(to_nanoseconds(t)) for t in table["for"]]),
+            )[["time_ns", *texts, "for_ns"]]
+
+    @cached_property
     def vertices(self) -> pd.DataFrame:
         """The topology's vertices, with their labels and coordinates."""
         texts = {"id": "object", "label": "object"}
@@ -197,6 +211,13 @@ class Result:
             if os.pread(file.fileno(), 1, max(size - 1, 0)) != b"\n":
                 raise ValueError("it ends in the middle of a line")
             yield file
+
+
+def to_nanoseconds(seconds: str) -> int:
+    """A time as injected.csv has it, such as 10.5s."""
+    if not re.fullmatch(r"[-+]?\d+(\.\d+)?s", seconds):
+        raise ValueError(f"{seconds!r} is not a time in seconds")
+    return int(Decimal(seconds[:-1]).scaleb(9))
 
 
 @contextmanager

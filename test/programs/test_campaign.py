@@ -83,8 +83,7 @@ def test_one_metric_as_rows_and_as_a_figure(tmp_path):
     line = axes.containers[1][0]
     assert list(line.get_xdata()) == [0, 0.1]
     assert list(line.get_ydata()) == pytest.approx([rows["mean"][3] / 1e6, rows["mean"][2] / 1e6])
-    ticks = campaign.plot(DETECTION).axes[0].get_xticklabels()
-    assert [tick.get_text() for tick in ticks] == vary["heartbeat"]
+    assert list(campaign.plot(DETECTION).axes[0].containers[0][0].get_xdata()) == [50, 200]
     with pytest.raises(ft.InputError, match=DETECTION):
         campaign.of(DETECTION[:-3])
 

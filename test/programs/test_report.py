@@ -87,7 +87,7 @@ def test_a_released_folder_gives_a_self_contained_page(tmp_path, name, figures, 
 def test_the_figures_show_what_happened(run):
     result = Result(run("ft-federation", EXAMPLE, "--duration=32", "--channel=bus").out)
     figures = draw_figures(result)
-    rows, totals = figures["timeline"].axes
+    rows, totals = figures["timeline"].axes[:2]
     hosts = [int(label.get_text()) for label in rows.get_yticklabels()]
     outages = {hosts[int(a[1])]: (a[0], b[0]) for a, b in find(rows, "down").get_segments()}
     assert (outages[17], outages[0]) == ((2.5, 15), (10, 32))

@@ -14,12 +14,14 @@ from . import (
     consensus,
     convergence,
     detection,
+    leadership,
     page,
     protocol,
     timeline,
     topology,
     tree,
 )
+from .faults import Faults
 from .publishing import publishing
 from .section import Section
 from .style import RED, STYLE
@@ -70,18 +72,21 @@ def _list_sections(result: Result) -> list[Section]:
 
 
 def _draw(result: Result) -> Iterator[Section]:
+    faults = Faults(result)
     # A comparison says what it read, but keeps no network to draw.
     if "topology" in result.summary and not result.has("compare.csv"):
         yield topology.draw(result)
     if "protocol" in result.summary:
-        yield from protocol.draw(result)
+        yield from protocol.draw(result, faults)
     if "local" in result.summary["metrics"] and "detector" in result.summary:
-        yield timeline.draw(result)
+        yield timeline.draw(result, faults)
         yield detection.draw(result)
     if "consensus" in result.summary["metrics"]:
         yield consensus.draw(result)
     if "election" in result.summary:
         yield tree.draw(result)
+        if result.has("injected.csv") and (faults.spans or len(result.summary["episodes"]) > 1):
+            yield leadership.draw(result, faults)
         yield convergence.draw(result)
     if result.has("compare.csv"):
         yield comparison.draw_tradeoff(result)

@@ -10,7 +10,8 @@ import numpy as np
 import pandas as pd  # type: ignore[import]
 
 from ..results import Result
-from . import lanes, style
+from . import accusations, lanes, style
+from .faults import Faults
 from .section import MOST_ROWS, Section, Table, choose_unit, count_of, show_instant, show_time
 
 STEPS = 600
@@ -23,9 +24,9 @@ _MARKERS = "oDs^vP*p"
 _LIVES = ["crash", "recover"]
 
 
-def draw(result: Result) -> Iterator[Section]:
+def draw(result: Result, faults: Faults) -> Iterator[Section]:
     events = _Events(result)
-    yield _draw_timeline(result, events)
+    yield _draw_timeline(result, events, faults)
     yield _draw_messages(result, events)
 
 
@@ -41,6 +42,7 @@ class _Events:
         self.others = _LIVES + (
             [] if summary["detector"]["name"] == "none" else ["suspect", "trust"]
         )
+        self.others += accusations.EVENTS if accusations.can_occur(result) else []
         self.counts: Counter[str] = Counter()
         marks, lives = [], []
         listed: list[pd.DataFrame] = []
@@ -69,9 +71,10 @@ def _mark_failure(axes: Any, time: float) -> None:
     axes.axvline(time, color=style.RED, ls="--", lw=0.9, zorder=1.9, label="invariant fails")
 
 
-def _draw_timeline(result: Result, events: _Events) -> Section:
+def _draw_timeline(result: Result, events: _Events, faults: Faults) -> Section:
     section = Section("events", "Events of the protocol", tables=list(_tabulate(result, events)))
-    if events.marks.empty and events.lives.empty:
+    section.tables.append(faults.tabulate())
+    if events.marks.empty and events.lives.empty and faults.only_crashes:
         section.caption = "The protocol emitted no event, and no host crashed."
         return section
     section.caption = (
@@ -80,8 +83,8 @@ def _draw_timeline(result: Result, events: _Events) -> Section:
     )
     unit, unit_name = choose_unit(events.duration)
     firsts = pd.Index(range(0, events.hosts, events.band))
-    section.figure = style.new_figure(1.1 + 0.22 * len(firsts))
-    axes = section.figure.subplots()
+    height = 0.4 + 0.22 * len(firsts)
+    (axes,) = faults.make_figure(section, [height], 0.7, unit, panel=not faults.only_crashes)
     lanes.draw(axes, firsts, 0, events.duration / unit)
     for place, (name, look) in enumerate(events.looks.items()):
         rows = events.marks[events.marks["event"] == name]

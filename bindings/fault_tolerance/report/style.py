@@ -3,7 +3,7 @@
 
 from typing import Any
 
-from matplotlib import font_manager, ticker  # type: ignore[import]
+from matplotlib import font_manager, rc_context, ticker  # type: ignore[import]
 from matplotlib.backends.backend_agg import FigureCanvasAgg  # type: ignore[import]
 from matplotlib.colors import LinearSegmentedColormap, to_rgb  # type: ignore[import]
 from matplotlib.figure import Figure  # type: ignore[import]
@@ -43,8 +43,16 @@ STYLE = {
 }
 
 
+class _PaperFigure(Figure):  # type: ignore[misc]
+    """Embeds TrueType fonts wherever it is saved, since matplotlib chooses them only then."""
+
+    def savefig(self, *arguments: Any, **options: Any) -> None:
+        with rc_context({"pdf.fonttype": STYLE["pdf.fonttype"]}):
+            super().savefig(*arguments, **options)
+
+
 def new_figure(height: float) -> Figure:
-    return FigureCanvasAgg(Figure(figsize=(WIDTH, height), layout="constrained")).figure
+    return FigureCanvasAgg(_PaperFigure(figsize=(WIDTH, height), layout="constrained")).figure
 
 
 def shades(colour: str) -> LinearSegmentedColormap:
@@ -80,7 +88,7 @@ def shorten(text: str, most: int = 28) -> str:
     return text if len(text) <= most else text[: most - 1] + "…"
 
 
-def to_label(text: str) -> str:
+def to_label(text: str, most: int = 28) -> str:
     """A user's name for a legend, which hides those that start with an underscore."""
-    drawn = "".join(c if c.isprintable() and can_draw(c) else "?" for c in shorten(text))
+    drawn = "".join(c if c.isprintable() and can_draw(c) else "?" for c in shorten(text, most))
     return f" {drawn}" if drawn.startswith("_") else drawn

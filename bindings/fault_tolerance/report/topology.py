@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd  # type: ignore[import]
 from matplotlib.collections import LineCollection  # type: ignore[import]
 from matplotlib.transforms import Bbox  # type: ignore[import]
+from numpy.typing import NDArray
 
 from ..results import Result
 from . import style
@@ -82,8 +83,12 @@ def _draw_graph(result: Result, section: Section) -> None:
         section.notes.append("Aggregated: each cell counts its vertices, and links are left out.")
     else:
         _draw_links(axes, points, links, section)
-        guessed = ~located & on_map
-        _mark(axes, points[~guessed], "", s=size, color=style.BLUE, linewidths=0)
+        bare = np.full(len(points), "domains" in result.summary["topology"])
+        if bare.any():
+            bare[_find_domains(result)] = False
+        guessed = ~located & on_map & ~bare
+        _mark(axes, points[~guessed & ~bare], "", s=size, color=style.BLUE, linewidths=0)
+        _mark(axes, points[bare], "no hosts", s=0.6 * size, color=style.GREY, linewidths=0)
         hollow = {"facecolors": "white", "edgecolors": style.BLUE, "linewidths": 0.6}
         _mark(axes, points[guessed], "no coordinates: placed by its neighbours", s=size, **hollow)
     if "election" in result.summary:
@@ -133,11 +138,17 @@ def _mark(axes: Any, points: Points, label: str, **look: Any) -> None:
         axes.scatter(*points.T, label=label, zorder=3, **look)
 
 
+def _find_domains(result: Result) -> NDArray[np.int64]:
+    """The vertex of each domain. Before vertices could lack hosts, that was its own number."""
+    domains = result.summary["topology"]["domains"]
+    return np.array([domain.get("vertex", i) for i, domain in enumerate(domains)], np.int64)
+
+
 def _mark_crashes(axes: Any, result: Result, points: Points, size: float) -> None:
     firsts = [domain["first_host"] for domain in result.summary["topology"]["domains"]]
     struck = np.unique(np.searchsorted(firsts, result.crashes["host"].to_numpy(int), "right") - 1)
     look = {"s": 1.5 * size + 4, "color": style.RED, "marker": "s", "linewidths": 0}
-    _mark(axes, points[struck], "a host of the domain crashed", **look)
+    _mark(axes, points[_find_domains(result)[struck]], "a host of the domain crashed", **look)
 
 
 def _mark_election(
