@@ -48,7 +48,7 @@ def main() -> int:
     cache.mkdir(parents=True, exist_ok=True)
     entries = json.loads((build / "compile_commands.json").read_text())
     entries = [entry for entry in entries if not named or Path(entry["file"]) in named]
-    version = subprocess.check_output(["clang-tidy-22", "--version"]).splitlines()[0]
+    version = subprocess.check_output([TIDY[0], "--version"]).splitlines()[0]
     salt = (ROOT / ".clang-tidy").read_bytes() + version
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         passed = list(pool.map(lambda entry: check(entry, build, cache, salt), entries))

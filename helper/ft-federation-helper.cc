@@ -121,8 +121,7 @@ FederationHelper::Install(Ptr<FederatedNetwork> network) const
     federation->DrawPhases();
     federation->StartMonitors();
     PublishSwimEvents(*federation, roster.GetAllHosts());
-    federation->m_churn = m_churn.Create<Churn>();
-    federation->m_churn->Install(federation->m_targets.hosts);
+    federation->StartChurn(m_churn.Create<Churn>());
     return federation;
 }
 

@@ -5,6 +5,7 @@
 #include "ns3/boolean.h"
 #include "ns3/ft-election-helper.h"
 #include "ns3/ft-error.h"
+#include "ns3/ft-fault-flags.h"
 #include "ns3/ft-synthetic-detector.h"
 #include "ns3/ft-table.h"
 #include "ns3/ft-text.h"
@@ -174,6 +175,7 @@ ElectionLayer::AddModelFlags()
                         RequireDaemon(false);
                     }
                 });
+    AddFatesFlag(m_flags);
     m_flags.AddAttribute("period",
                          "most time between beacons; 0 derives it",
                          "ns3::ft::ElectionAgent::Period");
@@ -248,7 +250,8 @@ ElectionReport
 ElectionLayer::RunUnderDaemon(const Graph& graph) const
 {
     AttributesInForce inForce;
-    for (const TypeId& type : {Election::GetTypeId(), ElectionAgent::GetTypeId()})
+    for (const TypeId& type :
+         {Experiment::GetTypeId(), Election::GetTypeId(), ElectionAgent::GetTypeId()})
     {
         for (std::size_t i = 0; i < type.GetAttributeN(); ++i)
         {
@@ -278,6 +281,7 @@ ElectionLayer::RunOnNetwork(const Graph& graph, const Preparation& prepare) cons
 {
     const auto election = ElectionHelper().Install(graph, m_loss);
     const int64_t streams = election->AssignStreams(0);
+    election->ExpectEnd(m_plan.until);
     election->Inject(m_plan.faults);
     for (const ValueChange& change : m_plan.values)
     {

@@ -31,11 +31,20 @@ ExponentialWithMean(const std::string& text)
 } // namespace
 
 void
+AddFatesFlag(Flags& flags)
+{
+    flags.AddAttribute("fates",
+                       "record where each message is delivered or dropped, and why",
+                       "ns3::ft::Experiment::RecordFates");
+}
+
+void
 AddFaultFlags(Flags& flags, FaultSchedule& faults)
 {
     flags.Add("faults", "fault schedule, a CSV file", "", [&faults](const std::string& text) {
         faults = FaultSchedule::Load(text);
     });
+    AddFatesFlag(flags);
     flags.AddAttribute("mttf",
                        "churn: a host's mean time to failure",
                        "ns3::ft::Churn::TimeToFailure",
@@ -43,6 +52,14 @@ AddFaultFlags(Flags& flags, FaultSchedule& faults)
     flags.AddAttribute("mttr",
                        "churn: its mean time to repair; without it none recovers",
                        "ns3::ft::Churn::TimeToRepair",
+                       ExponentialWithMean);
+    flags.AddAttribute("domainMttf",
+                       "churn: a domain's mean time until all its hosts crash together",
+                       "ns3::ft::Churn::DomainTimeToFailure",
+                       ExponentialWithMean);
+    flags.AddAttribute("domainMttr",
+                       "churn: their mean time to repair; without it they never recover",
+                       "ns3::ft::Churn::DomainTimeToRepair",
                        ExponentialWithMean);
 }
 

@@ -9,7 +9,9 @@
 namespace ns3::ft
 {
 
-/** Adds the flags that fill a schedule, which must outlive them, and those of churn. */
+/** Adds --fates alone. */
+void AddFatesFlag(Flags& flags);
+/** Adds that, the flags that fill a schedule, which must outlive them, and those of churn. */
 void AddFaultFlags(Flags& flags, FaultSchedule& faults);
 
 } // namespace ns3::ft

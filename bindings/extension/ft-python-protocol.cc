@@ -103,7 +103,7 @@ class PythonProcess : public Process
         }
         catch (const ProcessError&)
         {
-            m_failure = m_failure ? m_failure : std::current_exception();
+            KeepFirstFailure();
         }
     }
 
@@ -128,13 +128,18 @@ class PythonProcess : public Process
         }
         catch (const InputError&)
         {
-            m_failure = m_failure ? m_failure : std::current_exception();
+            KeepFirstFailure();
         }
         s_stepping = nullptr;
         if (m_failure)
         {
             std::rethrow_exception(m_failure);
         }
+    }
+
+    void KeepFirstFailure()
+    {
+        m_failure = m_failure ? m_failure : std::current_exception();
     }
 
     static inline PythonProcess* s_stepping = nullptr;
@@ -249,6 +254,10 @@ BindHost(py::module_& module)
                 const std::string& name,
                 std::optional<uint64_t> subject,
                 const std::string& value) { host->EmitAndCheck(name, subject, value); });
+    module.def("names_hosts", [](const std::string& name) {
+        const auto action = FindAction(name);
+        return !action || GetForm(*action).NamesHosts();
+    });
     module.def("parse_time", [](const std::string& text) { return ParseTime(text).count(); });
 }
 
@@ -263,19 +272,27 @@ CreateLayer(const std::string& name, Flags& flags, const py::object& definition)
         });
     }
     auto layer = Layer::Create(name, flags);
-    using Check = std::tuple<bool, std::string, py::object, bool>;
-    for (const auto& [isMetric, title, function, all] :
-         definition.attr("list_checks")().cast<std::vector<Check>>())
-    {
+    const auto getProtocol = [&]() -> Protocol& {
         const auto own = std::dynamic_pointer_cast<ProtocolLayer>(layer);
         if (!own)
         {
             Refuse(Quote(flags.Peek("protocol")), " has checks of its own, and takes no others");
         }
+        return own->GetProtocol();
+    };
+    using Check = std::tuple<bool, std::string, py::object, bool>;
+    for (const auto& [isMetric, title, function, all] :
+         definition.attr("list_checks")().cast<std::vector<Check>>())
+    {
         const Events events = all ? Events::ALL : Events::EMITTED;
-        isMetric
-            ? own->GetProtocol().AddMetric(title, Wrap<std::optional<double>>(function), events)
-            : own->GetProtocol().AddInvariant(title, Wrap<std::string>(function), events);
+        isMetric ? getProtocol().AddMetric(title, Wrap<std::optional<double>>(function), events)
+                 : getProtocol().AddInvariant(title, Wrap<std::string>(function), events);
+    }
+    using Assumption = std::pair<std::string, std::vector<std::string>>;
+    for (const auto& [text, actions] :
+         definition.attr("assumptions").cast<std::vector<Assumption>>())
+    {
+        getProtocol().AddAssumption(text, actions);
     }
     return layer;
 }

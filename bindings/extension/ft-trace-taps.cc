@@ -7,6 +7,7 @@
 #include "ns3/ft-compat.h"
 #include "ns3/ft-consensus-application.h"
 #include "ns3/ft-domain-detector.h"
+#include "ns3/ft-drop-cause.h"
 #include "ns3/ft-election-agent.h"
 #include "ns3/ft-error.h"
 #include "ns3/ft-fault-schedule.h"

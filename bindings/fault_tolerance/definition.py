@@ -59,11 +59,24 @@ def check_class(process: object) -> None:
                 raise InputError(f"{process.__name__}.{own[near]} is never called; write {handler}")
 
 
+class Assumption(NamedTuple):
+    """What a protocol assumes, and the actions that break it."""
+
+    text: str
+    broken_by: tuple[str, ...]
+
+
 class Definition:
     """Its methods run in the run's own process, so they change nothing of the user's."""
 
-    def __init__(self, process: type[Process] | None, checks: Sequence[Check]) -> None:
+    def __init__(
+        self,
+        process: type[Process] | None,
+        checks: Sequence[Check],
+        assumptions: Sequence[Assumption],
+    ) -> None:
         self.process = process
+        self.assumptions = assumptions
         self.checks = checks
         self._defaults = list_options(process) if process else {}
         self._chosen: dict[str, object] = {}

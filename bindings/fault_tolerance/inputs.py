@@ -5,7 +5,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -23,7 +23,6 @@ TABLES = {
     "mistakes": ("time", "observer", "subject", "length"),
 }
 FILE_OPTIONS = {"topology", "rtt", *TABLES}
-_HOST_ACTIONS = {"crash", "recover", "pause", "devicecrash"}
 
 
 class Store:
@@ -124,15 +123,41 @@ class Inputs:
         columns = TABLES[name]
         rows = to_rows(table, columns)
         for number, row in enumerate(rows):
-            action = re.sub("[-_ ]", "", str(row.get("action")).lower())
-            if name == "mistakes" or (action in _HOST_ACTIONS and not self._election):
-                continue
+            names_hosts = name == "faults" and core.names_hosts(str(row.get("action")))
+            if isinstance(when := row.get("time"), tuple | list):
+                row["time"] = "..".join(map(to_text, when))
             for column in {"target", "peer", "node"} & row.keys() & set(columns):
                 try:
-                    row[column] = self._number(row[column])
+                    row[column] = (self._hosts if names_hosts else self._number)(row[column])
                 except InputError as error:
                     raise InputError(f"row {number}: {column}: {error}") from None
         return to_csv(columns, ([row.get(column) for column in columns] for row in rows))
+
+    def _hosts(self, hosts: object) -> object:
+        """The cell for a host or a collection of them. Text that is no node's name stays as it is."""
+        if isinstance(hosts, list | set | frozenset | range) or getattr(hosts, "ndim", 0) == 1:
+            return self._join(hosts)  # type: ignore[arg-type]
+        if not self._election:
+            return self._join(hosts) if isinstance(hosts, tuple) else hosts
+        try:
+            return self._number(hosts)
+        except InputError:
+            # A tuple may be the name of one node, as in a grid of networkx.
+            if isinstance(hosts, tuple):
+                return self._join(hosts)
+            if isinstance(hosts, str) and re.search(
+                r"\s|\d(-|\.\.)\d|:|^(leader|all|others)$", hosts, re.I
+            ):
+                return hosts
+            raise
+
+    def _join(self, hosts: Iterable[object]) -> str:
+        cells = [to_text(self._hosts(host)) for host in hosts]
+        if not cells:
+            raise InputError("the collection of hosts is empty")
+        # As a range, the first cannot be taken for the thousands of one number.
+        first = f"{cells[0]}-{cells[0]}" if cells[0].isdigit() else cells[0]
+        return " ".join([first, *cells[1:]])
 
     def _number(self, node: object) -> object:
         if node is None or node == "" or node != node:

@@ -6,7 +6,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Self
 
-from .definition import Check, Definition, check_class, list_options
+from .definition import Assumption, Check, Definition, check_class, list_options
 from .errors import InputError
 from .experiment import Experiment
 from .process import Process
@@ -29,6 +29,7 @@ class Protocol(Experiment):
         **options: object,
     ) -> None:
         self.checks: tuple[Check, ...] = ()
+        self.assumptions: tuple[Assumption, ...] = ()
         super().__init__()
         for name, value in {"protocol": protocol, "topology": topology, **options}.items():
             self.set(name, value)
@@ -70,6 +71,16 @@ class Protocol(Experiment):
         """Like invariant, but measure gives a sample or None. The summary has their statistics."""
         return self._add(Check(True, name, measure, all_events))
 
+    def assumes(self, text: str, *broken_by: str) -> Self:
+        """States an assumption, and the actions that break it, such as "clock-jump".
+
+        If one of them has struck before an invariant fails, the verdict says so.
+        """
+        if not all(isinstance(part, str) for part in (text, *broken_by)):
+            raise InputError("give the assumption, and the actions that break it, as text")
+        self.assumptions += (Assumption(text, broken_by),)
+        return self
+
     def _add(self, check: Check) -> Self:
         if not isinstance(check.name, str) or not callable(check.function):
             raise InputError(f"{check.name!r}: give a name, and a function that takes an event")
@@ -79,4 +90,5 @@ class Protocol(Experiment):
     def define(self) -> Definition | None:
         protocol = self.options.get("protocol")
         process = protocol if isinstance(protocol, type) else None
-        return Definition(process, self.checks) if process or self.checks else None
+        is_defined = process or self.checks or self.assumptions
+        return Definition(process, self.checks, self.assumptions) if is_defined else None

@@ -119,7 +119,7 @@ bool
 IsOneOf(std::string_view word, std::string_view words)
 {
     const std::string padded = ' ' + std::string(words) + ' ';
-    return !word.contains(' ') && padded.find(' ' + std::string(word) + ' ') != std::string::npos;
+    return !word.contains(' ') && padded.contains(' ' + std::string(word) + ' ');
 }
 
 std::string

@@ -43,7 +43,7 @@ class Id
 
 /** A host's number in its federation. It is not the ns-3 node id. */
 using HostId = Id<struct HostKind>;
-/** A domain's number, which is its position in the topology. */
+/** A domain's number, counted along the topology's vertices that have hosts. */
 using DomainId = Id<struct DomainKind>;
 /** How often a host has recovered. */
 using Incarnation = uint32_t;

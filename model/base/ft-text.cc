@@ -28,8 +28,9 @@ namespace
 using namespace std::chrono_literals;
 
 /** Reads the number that starts the text, and leaves the rest, trimmed. */
+template <typename Number>
 bool
-TakeNumber(std::string_view& text, double& number)
+TakeNumber(std::string_view& text, Number& number)
 {
     text = Trim(text);
     if (!text.empty() && text.front() == '+')
@@ -142,7 +143,8 @@ Nanos
 ParseTime(std::string_view text, Nanos bareUnit)
 {
     std::string_view suffix = text;
-    double number = 0;
+    // A double would lose nanoseconds after some months.
+    long double number = 0;
     const bool numeric = TakeNumber(suffix, number);
     if (const auto seconds = ReadClock(text))
     {
@@ -158,7 +160,7 @@ ParseTime(std::string_view text, Nanos bareUnit)
     {
         Refuse(Quote(text), " is a negative time");
     }
-    const long double nanos = static_cast<long double>(number) * unit.count();
+    const long double nanos = number * unit.count();
     if (nanos > LONGEST_TIME.count())
     {
         Refuse(Quote(text), " is past the limit of 20 years");
@@ -204,6 +206,12 @@ FormatInstant(Nanos time)
         text.pop_back();
     }
     return text + " s";
+}
+
+std::string
+CountOf(std::size_t count, const std::string& one, const std::string& many)
+{
+    return Concat(count, ' ', count == 1 ? one : many);
 }
 
 std::string

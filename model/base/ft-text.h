@@ -44,6 +44,9 @@ std::string FormatTimeExactly(Nanos time);
 /** An instant in seconds with every digit kept, so that it can be found in the event log. */
 std::string FormatInstant(Nanos time);
 
+/** A count and its noun, such as "1 crash" or "2 crashes". */
+std::string CountOf(std::size_t count, const std::string& one, const std::string& many);
+
 /** Users' text in quotes for a message, shortened and without control characters. */
 std::string Quote(std::string_view text);
 

@@ -2,8 +2,12 @@
 
 #include "ft-experiment.h"
 
+#include "ns3/boolean.h"
 #include "ns3/ft-attended-run.h"
+#include "ns3/ft-cells.h"
 #include "ns3/ft-error.h"
+#include "ns3/ft-fate-recorder.h"
+#include "ns3/ft-text.h"
 
 #include <algorithm>
 
@@ -16,14 +20,29 @@ TypeId
 Experiment::GetTypeId()
 {
     static TypeId tid =
-        TypeId("ns3::ft::Experiment").SetParent<Object>().SetGroupName("FaultTolerance");
+        TypeId("ns3::ft::Experiment")
+            .SetParent<Object>()
+            .SetGroupName("FaultTolerance")
+            .AddAttribute("RecordFates",
+                          "Whether to follow each message to where it is delivered or dropped, for "
+                          "fates.csv and the witness of a false suspicion.",
+                          BooleanValue(false),
+                          MakeBooleanAccessor(&Experiment::m_recordsFates),
+                          MakeBooleanChecker());
     return tid;
+}
+
+Experiment::Experiment()
+    : m_injector(m_targets, std::bind_front(&Experiment::OnStep, this))
+{
 }
 
 void
 Experiment::DoDispose()
 {
     m_events = {};
+    m_faultLog = {};
+    m_fates.reset();
     m_folder.reset();
     m_checkers.clear();
     m_targets = {};
@@ -32,9 +51,15 @@ Experiment::DoDispose()
 }
 
 void
-Experiment::WatchHosts(std::vector<uint64_t> numbers)
+Experiment::WatchHosts()
 {
-    m_numbers = std::move(numbers);
+    m_logFault = m_journal.Route(&m_faultLog, &FaultLog::Add);
+    if (m_recordsFates)
+    {
+        m_fates = std::make_shared<FateRecorder>(m_targets, m_injector, m_journal);
+        ReserveResult("fates.csv");
+        AddChecker(m_fates);
+    }
     m_truth = GroundTruth(m_targets.hosts.size());
     const auto onCrash = m_journal.Route(this, &Experiment::OnCrash);
     const auto onRecover = m_journal.Route(this, &Experiment::OnRecover);
@@ -57,24 +82,18 @@ Experiment::WatchHosts(std::vector<uint64_t> numbers)
     }
 }
 
-uint64_t
-Experiment::GetNumber(HostId position) const
-{
-    return m_numbers.empty() ? uint64_t{position} : m_numbers[position];
-}
-
 void
 Experiment::OnCrash(Nanos now, HostId position, Incarnation ended, CrashCause /*cause*/)
 {
     m_truth.OnCrash(position, now);
-    m_events.Publish({now, GetNumber(position), "crash", {}, std::to_string(ended)});
+    m_events.Publish({now, GetNames().GetNumber(position), "crash", {}, std::to_string(ended)});
 }
 
 void
 Experiment::OnRecover(Nanos now, HostId position, Incarnation begun)
 {
     m_truth.OnRecover(position, now);
-    m_events.Publish({now, GetNumber(position), "recover", {}, std::to_string(begun)});
+    m_events.Publish({now, GetNames().GetNumber(position), "recover", {}, std::to_string(begun)});
 }
 
 Nanos
@@ -86,11 +105,72 @@ Experiment::GetTime() const
 void
 Experiment::Inject(const FaultSchedule& faults)
 {
-    InjectFaults(faults, m_targets);
-    for (const Fault& fault : faults.GetFaults())
+    std::vector<PlannedFault> plan = PlanFaults(faults,
+                                                m_targets.names,
+                                                std::bind_front(&FaultInjector::Check, &m_injector),
+                                                m_inputs.hits);
+    std::ranges::transform(plan, std::back_inserter(m_faultTimes), &PlannedFault::time);
+    OnPlan(plan);
+    m_injector.Schedule(std::move(plan));
+}
+
+void
+Experiment::OnPlan(const std::vector<PlannedFault>& /*plan*/)
+{
+}
+
+void
+Experiment::OnFault(const PlannedFault& /*fault*/, bool /*ends*/)
+{
+}
+
+void
+Experiment::OnStep(const PlannedFault& fault, FaultInjector::Step step, bool isLocal)
+{
+    if (step == FaultInjector::Step::FINDS_NO_LEADER)
     {
-        m_faultTimes.push_back(fault.time);
+        m_inputs.leaderless.push_back(fault.time);
+        return;
     }
+    // Every rank plays every fault, but only a host's own knows whether churn finds it up.
+    if (step == FaultInjector::Step::STRIKES && m_writes &&
+        (isLocal ? Ranks::Runs(*GetHost(fault.GetVertex())->GetObject<Node>()) : Ranks::IsFirst()))
+    {
+        m_logFault(FaultLog::ToRow(fault, m_targets.names));
+    }
+    OnFault(fault, step == FaultInjector::Step::ENDS);
+}
+
+HostSet
+Experiment::FindHosts(const std::string& text) const
+{
+    FaultNames::Mentions mentions;
+    const HostChoice choice =
+        IsBlank(Trim(text)) ? HostChoice() : m_targets.names.FindHosts(text, 0, mentions);
+    if (choice.leader || choice.others || choice.hosts.IsEmpty())
+    {
+        Refuse(Quote(text),
+               " names no fixed hosts; write numbers, 0-4, domain:2 or one-per-domain");
+    }
+    return choice.hosts;
+}
+
+void
+Experiment::SetLeaderFinder(std::function<std::optional<uint32_t>()> find)
+{
+    m_targets.findLeader = std::move(find);
+}
+
+const FaultInjector&
+Experiment::GetFaults() const
+{
+    return m_injector;
+}
+
+const FaultNames&
+Experiment::GetNames() const
+{
+    return m_targets.names;
 }
 
 void
@@ -102,7 +182,13 @@ Experiment::WriteTo(const std::string& folder)
     }
     if (Ranks::IsFirst())
     {
-        m_events.Open(m_folder.emplace(folder, m_resultNames).GetStagingPath() + "/events.csv");
+        const std::string staging = m_folder.emplace(folder, m_resultNames).GetStagingPath();
+        m_events.Open(staging + "/events.csv");
+        m_faultLog.Open(staging);
+        if (m_fates)
+        {
+            m_fates->Open(staging);
+        }
     }
     m_writes = true;
 }
@@ -126,6 +212,7 @@ Experiment::Simulate(const Time& duration)
     {
         Refuse("the duration must be from 0 to 20 years");
     }
+    m_injector.CheckLeader();
     if (m_choices && TrueNow() == Nanos(0))
     {
         m_choices->Check(GetAttributesInForce());
@@ -166,6 +253,7 @@ void
 Experiment::Commit(const std::string& summary)
 {
     m_events.Close();
+    m_faultLog.Close();
     for (const auto& checker : m_checkers)
     {
         checker->WriteTables(GetFolder()->GetStagingPath());

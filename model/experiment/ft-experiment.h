@@ -7,6 +7,7 @@
 #include "ns3/ft-event-log.h"
 #include "ns3/ft-failure-detector.h"
 #include "ns3/ft-fault-injector.h"
+#include "ns3/ft-fault-log.h"
 #include "ns3/ft-ground-truth.h"
 #include "ns3/ft-input-report.h"
 #include "ns3/ft-journal.h"
@@ -14,6 +15,8 @@
 
 namespace ns3::ft
 {
+
+class FateRecorder;
 
 /**
  * What all runs have in common: the hosts and their faults, the ground truth, the stream of events
@@ -26,9 +29,14 @@ class Experiment : public Object
 {
   public:
     static TypeId GetTypeId();
+    Experiment();
 
     /** Checks the faults against the network, and schedules them. */
-    virtual void Inject(const FaultSchedule& faults);
+    void Inject(const FaultSchedule& faults);
+    /** The hosts that a schedule's cell would name, such as "0-4 domain:Oslo", by position. */
+    HostSet FindHosts(const std::string& text) const;
+    /** Says whom a schedule means by "leader": a host's position, or nothing if none leads. */
+    void SetLeaderFinder(std::function<std::optional<uint32_t>()> find);
     /** Has the run write events.csv, summary.json and its tables. Call it before the run. */
     virtual void WriteTo(const std::string& folder);
     /** Adds a checker, which gets every event, and adds its verdicts and metrics to each report. */
@@ -51,6 +59,9 @@ class Experiment : public Object
     /** To see what happens on every MPI rank. */
     Journal& GetJournal();
     const GroundTruth& GetGroundTruth() const;
+    /** The faults in force, and those that have struck. */
+    const FaultInjector& GetFaults() const;
+    const FaultNames& GetNames() const;
 
     /** By its number in a federation, or its position in an election. */
     Ptr<Host> GetHost(uint32_t host) const;
@@ -60,9 +71,12 @@ class Experiment : public Object
   protected:
     void DoDispose() override;
 
-    /** Starts to watch the hosts of m_targets. Events give them these numbers, or their positions.
-     */
-    void WatchHosts(std::vector<uint64_t> numbers = {});
+    /** Starts to watch the hosts of m_targets. */
+    void WatchHosts();
+    /** Hears of the faults of a schedule once they have been checked. */
+    virtual void OnPlan(const std::vector<PlannedFault>& plan);
+    /** Hears of a fault just before it strikes or ends. */
+    virtual void OnFault(const PlannedFault& fault, bool ends);
     virtual void OnCrash(Nanos now, HostId position, Incarnation ended, CrashCause cause);
     virtual Nanos GetTime() const;
     /** Runs the simulator for a time. */
@@ -79,6 +93,9 @@ class Experiment : public Object
     InputReport m_inputs;
     FaultTargets m_targets;
     std::vector<Ptr<FailureDetector>> m_detectors;
+    FaultInjector m_injector;
+    FaultLog m_faultLog;
+    std::shared_ptr<FateRecorder> m_fates; //!< null unless RecordFates is set
     std::vector<Nanos> m_faultTimes;
     GroundTruth m_truth{0};
     mutable Journal m_journal;
@@ -87,11 +104,12 @@ class Experiment : public Object
 
   private:
     void OnRecover(Nanos now, HostId position, Incarnation begun);
-    uint64_t GetNumber(HostId position) const;
+    void OnStep(const PlannedFault& fault, FaultInjector::Step step, bool isLocal);
 
-    std::vector<uint64_t> m_numbers;
+    Callback<void, const std::string&> m_logFault;
+    bool m_recordsFates = false;
     std::vector<std::shared_ptr<Checker>> m_checkers;
-    ResultFolder::Names m_resultNames{"events.csv", "vertices.csv", "links.csv"};
+    ResultFolder::Names m_resultNames{"events.csv", "injected.csv", "vertices.csv", "links.csv"};
     std::optional<ResultFolder> m_folder;
     bool m_writes = false;
     Settings m_notes;

@@ -5,6 +5,8 @@
 #include "ns3/ft-error.h"
 #include "ns3/ft-text.h"
 
+#include <algorithm>
+
 namespace ns3::ft
 {
 
@@ -27,6 +29,7 @@ InputReport::AddFacts(std::vector<Fact>& facts) const
             facts.push_back({"/topology/unused_fields/-", field});
         }
     }
+    facts.push_back({"/faults_without_leader", static_cast<int64_t>(leaderless.size())});
     facts.push_back({"/fault_hits", EmptyList()});
     for (std::size_t row = 0; row < hits.size(); ++row)
     {
@@ -34,7 +37,7 @@ InputReport::AddFacts(std::vector<Fact>& facts) const
         facts.push_back({path + "/row", hits[row].place});
         facts.push_back({path + "/action", std::string(GetName(hits[row].action))});
         const char* role = "/target";
-        for (const auto& [position, vertex] : hits[row].vertices)
+        for (const auto& [position, vertex, isObvious] : hits[row].vertices)
         {
             facts.push_back({path + role + "/position", int64_t{position}});
             facts.push_back({path + role + "/id", vertex.id});
@@ -55,11 +58,12 @@ operator<<(std::ostream& out, const InputReport& report)
     std::size_t count = 0;
     for (const FaultHit& hit : report.hits)
     {
-        if (!hit.isObvious && ++count <= MOST_SHOWN)
+        if (!std::ranges::all_of(hit.vertices, &FaultNames::Mention::isObvious) &&
+            ++count <= MOST_SHOWN)
         {
             const char* joint = " hits";
             out << hit.place << ": " << GetName(hit.action);
-            for (const auto& [position, vertex] : hit.vertices)
+            for (const auto& [position, vertex, isObvious] : hit.vertices)
             {
                 out << joint << " id " << Quote(vertex.id) << " ("
                     << (vertex.label.empty() ? "" : Quote(vertex.label) + ", ") << "position "
@@ -72,6 +76,12 @@ operator<<(std::ostream& out, const InputReport& report)
     if (count > MOST_SHOWN)
     {
         out << "summary.json lists these rows and " << count - MOST_SHOWN << " more.\n";
+    }
+    if (!report.leaderless.empty())
+    {
+        out << CountOf(report.leaderless.size(), "fault", "faults")
+            << " found no leader and did nothing, first at " << FormatInstant(report.leaderless[0])
+            << ".\n";
     }
     return out;
 }

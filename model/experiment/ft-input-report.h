@@ -3,8 +3,8 @@
 #ifndef FT_INPUT_REPORT_H
 #define FT_INPUT_REPORT_H
 
+#include "ns3/ft-fault-plan.h"
 #include "ns3/ft-summary.h"
-#include "ns3/ft-vertex-names.h"
 
 namespace ns3::ft
 {
@@ -14,6 +14,7 @@ struct InputReport
 {
     std::optional<GraphSummary> topology; //!< none for a network of the user's own
     std::vector<FaultHit> hits;
+    std::vector<Nanos> leaderless; //!< when faults for the leader found none, and did nothing
 
     void AddFacts(std::vector<Fact>& facts) const;
 };

@@ -27,6 +27,8 @@ ProtocolMonitor::ProtocolMonitor(const Protocol& protocol,
     {
         m_properties.push_back({invariant.name});
     }
+    m_failures.resize(m_properties.size());
+    experiment.SetLeaderFinder([this] { return m_leader; });
     experiment.ReserveResult("messages.csv");
     Journal& journal = experiment.GetJournal();
     using Tap = Callback<void, HostId, HostId, Ptr<const Packet>>;
@@ -68,6 +70,11 @@ ProtocolMonitor::OnEmit(Nanos now,
                         const std::string& value)
 {
     ++m_events;
+    if (name == "leader" && subject.value_or(host) < m_hosts &&
+        m_experiment.GetGroundTruth().IsUp(HostId(subject.value_or(host))))
+    {
+        m_leader = subject.value_or(host);
+    }
     // In events.csv, no row of a process may pass for the truth, or for the detector's opinion.
     const bool isTaken = name == "crash" || name == "recover" ||
                          (m_hasDetector && (name == "suspect" || name == "trust"));
@@ -82,6 +89,7 @@ ProtocolMonitor::OnEvent(const Event& event)
 {
     if (!event.emitted)
     {
+        m_leader = event.name == "crash" && m_leader == event.node ? std::nullopt : m_leader;
         Blame(HostId(event.node), event.time, [&] { Check(event); });
     }
 }
@@ -108,6 +116,7 @@ ProtocolMonitor::Check(const Event& event)
                                         Quote(event.name),
                                         " of host ",
                                         event.node);
+                m_failures[i] = event.time;
                 m_firstFailure = m_firstFailure.value_or(event.time);
             }
         }
@@ -161,11 +170,30 @@ ProtocolMonitor::WriteTables(const std::string& folder) const
     (m_followsFailure && m_firstFailure ? m_latest : m_first).Write(folder + "/messages.csv");
 }
 
+std::string
+ProtocolMonitor::FindBrokenAssumption(Nanos failure) const
+{
+    for (const auto& [text, action] : m_protocol.m_assumptions)
+    {
+        if (const PlannedFault* fault = m_experiment.GetFaults().FindFirst(action);
+            fault != nullptr && fault->time <= failure)
+        {
+            return Concat(text, ", but ", m_experiment.GetFaults().DescribeFirst(action));
+        }
+    }
+    return "";
+}
+
 void
 ProtocolMonitor::Judge(Summary& summary) const
 {
-    for (Property property : m_properties)
+    for (std::size_t i = 0; i < m_properties.size(); ++i)
     {
+        Property property = m_properties[i];
+        if (property.verdict == Verdict::FAILED)
+        {
+            property.brokenAssumption = FindBrokenAssumption(m_failures[i]);
+        }
         while (summary.FindProperty(property.name) != nullptr)
         {
             property.name = "own_" + property.name;

@@ -38,6 +38,7 @@ class ProtocolMonitor : public Checker
                 const std::string& kind);
     void OnReceive(Nanos now, uint64_t packet);
     void Check(const Event& event);
+    std::string FindBrokenAssumption(Nanos failure) const;
     void AddMetrics(Summary& summary) const;
 
     Protocol m_protocol;
@@ -47,6 +48,8 @@ class ProtocolMonitor : public Checker
     std::vector<Property> m_properties;         //!< by invariant
     std::vector<std::vector<double>> m_samples; //!< by metric
     std::optional<Nanos> m_firstFailure;
+    std::vector<Nanos> m_failures;    //!< by invariant
+    std::optional<uint32_t> m_leader; //!< by the last event of that name
     uint64_t m_events = 0;
 
     // Of this rank's hosts.

@@ -31,8 +31,7 @@ CheckName(const char* kind, const std::string& name, const char* joints)
 {
     const auto isLetter = [](unsigned char c) { return std::isalpha(c) != 0 || c >= 0x80; };
     const auto fits = [&](unsigned char c) {
-        return isLetter(c) || std::isdigit(c) != 0 ||
-               std::string_view(joints).find(c) != std::string::npos;
+        return isLetter(c) || std::isdigit(c) != 0 || std::string_view(joints).contains(c);
     };
     if (name.empty() || !isLetter(name[0]) || !std::ranges::all_of(name, fits))
     {
@@ -142,6 +141,24 @@ Protocol::AddInvariant(const std::string& name, Check check, Events events)
 {
     CheckNew("invariant", name, m_invariants);
     m_invariants.push_back({name, std::move(check), events});
+}
+
+void
+Protocol::AddAssumption(const std::string& text, const std::vector<std::string>& brokenBy)
+{
+    At("the assumption " + Quote(text), [&] {
+        if (text.empty() || brokenBy.empty())
+        {
+            Refuse("give a text, and at least one action that breaks it");
+        }
+        for (const std::string& name : brokenBy)
+        {
+            if (m_assumptions.emplace_back(text, ParseAction(name)).second >= Action::HALVES)
+            {
+                Refuse(name, " is a recipe; name the actions that it stands for, such as cut");
+            }
+        }
+    });
 }
 
 void

@@ -5,6 +5,7 @@
 
 #include "ns3/ft-checker.h"
 #include "ns3/ft-error.h"
+#include "ns3/ft-fault-action.h"
 #include "ns3/ft-layer.h"
 #include "ns3/ft-process.h"
 
@@ -66,6 +67,11 @@ class Protocol
 
     /** Adds a property that fails at the first witness. */
     void AddInvariant(const std::string& name, Check check, Events events = Events::EMITTED);
+    /**
+     * States what the protocol assumes, such as "clocks do not jump", and the actions that break
+     * it. If one has struck before an invariant fails, the verdict says so.
+     */
+    void AddAssumption(const std::string& text, const std::vector<std::string>& brokenBy);
     /** Adds the count, the mean and the percentiles of some samples to the metrics. */
     void AddMetric(const std::string& name, Measure measure, Events events = Events::EMITTED);
     /** Adds a checker, for what can be judged only at the end. Each run makes its own. */
@@ -97,6 +103,7 @@ class Protocol
     std::string m_detector = "none";
     std::vector<std::pair<Flags::Description, Flags::Handler>> m_flags;
     std::vector<Watcher<Check>> m_invariants;
+    std::vector<std::pair<std::string, Action>> m_assumptions;
     std::vector<Watcher<Measure>> m_metrics;
     std::vector<std::function<std::shared_ptr<Checker>()>> m_checkers;
 };

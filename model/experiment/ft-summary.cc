@@ -216,10 +216,4 @@ PrintStatistics(std::ostream& out, const std::vector<std::pair<std::string, Stat
     }
 }
 
-std::string
-CountOf(std::size_t count, const std::string& one, const std::string& many)
-{
-    return Concat(count, ' ', count == 1 ? one : many);
-}
-
 } // namespace ns3::ft

@@ -5,6 +5,7 @@
 
 #include "ns3/ft-attributes.h"
 #include "ns3/ft-statistics.h"
+#include "ns3/ft-text.h"
 #include "ns3/ft-verdict.h"
 
 #include <optional>
@@ -77,9 +78,6 @@ void PrintRow(std::ostream& out, const std::string& label, const std::vector<std
 /** Prints a table of those statistics that have samples. */
 void PrintStatistics(std::ostream& out,
                      const std::vector<std::pair<std::string, Statistics>>& rows);
-
-/** A count and its noun, such as "1 crash" or "2 crashes". */
-std::string CountOf(std::size_t count, const std::string& one, const std::string& many);
 
 } // namespace ns3::ft
 

@@ -2,6 +2,7 @@
 
 #include "ft-churn.h"
 
+#include "ns3/ft-compat.h"
 #include "ns3/ft-error.h"
 #include "ns3/pointer.h"
 
@@ -44,6 +45,16 @@ Churn::GetTypeId()
                           PointerValue(),
                           MakePointerAccessor(&Churn::m_timeToRepair),
                           MakePointerChecker<RandomVariableStream>())
+            .AddAttribute("DomainTimeToFailure",
+                          "After how many seconds all hosts of a domain crash together.",
+                          PointerValue(),
+                          MakePointerAccessor(&Churn::m_domainTimeToFailure),
+                          MakePointerChecker<RandomVariableStream>())
+            .AddAttribute("DomainTimeToRepair",
+                          "How many seconds they then stay down. Without it they never recover.",
+                          PointerValue(),
+                          MakePointerAccessor(&Churn::m_domainTimeToRepair),
+                          MakePointerChecker<RandomVariableStream>())
             .AddAttribute("Until",
                           "No host crashes after this time, though repairs go on.",
                           TimeValue(ToTime(LONGEST_TIME)),
@@ -55,88 +66,95 @@ Churn::GetTypeId()
 bool
 Churn::IsEnabled() const
 {
-    return PeekPointer(m_timeToFailure) != nullptr;
+    return m_timeToFailure || m_domainTimeToFailure;
 }
 
 void
-Churn::Install(const std::vector<Ptr<Host>>& hosts)
+Churn::Install(const FaultTargets& targets,
+               const std::vector<HostRange>& domains,
+               FaultInjector& injector)
 {
-    for (const auto& [name, variable] :
-         {std::pair("TimeToFailure", m_timeToFailure), std::pair("TimeToRepair", m_timeToRepair)})
+    for (const Lifetime& time : {m_ofHosts.up, m_ofHosts.down, m_ofDomains.up, m_ofDomains.down})
     {
-        const auto constant = DynamicCast<ConstantRandomVariable>(variable);
+        const auto constant = DynamicCast<ConstantRandomVariable>(time.seconds);
         if (constant && !(constant->GetConstant() > LEAST_SECONDS))
         {
-            RefuseInstants(name);
+            RefuseInstants(time.name);
         }
     }
-    for (const auto& host : IsEnabled() ? hosts : std::vector<Ptr<Host>>())
+    m_targets = &targets;
+    m_injector = &injector;
+    const auto start = [&](Level* level, HostRange hosts) {
+        if (level->up.seconds)
+        {
+            RunAfter(Time(),
+                     targets.hosts[hosts.first]->GetObject<Node>()->GetId(),
+                     [this, level, hosts] { ScheduleCrash(level, hosts); });
+        }
+    };
+    for (HostId host; host < targets.hosts.size(); ++host)
     {
-        Simulator::ScheduleWithContext(host->GetObject<Node>()->GetId(),
-                                       Time(),
-                                       &Churn::ScheduleCrash,
-                                       this,
-                                       PeekPointer(host));
+        start(&m_ofHosts, {host, 1});
+    }
+    for (const HostRange hosts : domains)
+    {
+        start(&m_ofDomains, hosts);
     }
 }
 
 int64_t
 Churn::AssignStreams(int64_t stream)
 {
-    int64_t next = stream;
-    for (const auto& variable : {m_timeToFailure, m_timeToRepair})
+    // Those of the domains lie far off, so that they move no other draw of a run.
+    constexpr int64_t FAR = int64_t{1} << 43;
+    for (const auto& [variable, offset] : {std::pair(m_timeToFailure, int64_t{0}),
+                                           {m_timeToRepair, 1},
+                                           {m_domainTimeToFailure, FAR},
+                                           {m_domainTimeToRepair, FAR + 1}})
     {
         if (variable)
         {
-            variable->SetStream(next);
+            variable->SetStream(stream + offset);
         }
-        ++next;
     }
-    return next - stream;
+    return 2;
 }
 
-Time
-Churn::Draw(RandomVariableStream& seconds, const char* name, uint32_t& instantDraws)
+Nanos
+Churn::Lifetime::Draw()
 {
-    const double drawn = std::max(LEAST_SECONDS, seconds.GetValue());
+    const double drawn = std::max(LEAST_SECONDS, seconds->GetValue());
     instantDraws = drawn > LEAST_SECONDS ? 0 : instantDraws + 1;
     if (instantDraws >= MOST_INSTANT_DRAWS)
     {
         RefuseInstants(name);
     }
-    return ToTime(Scale(std::chrono::seconds(1), drawn));
+    return std::min(Scale(std::chrono::seconds(1), drawn), LONGEST_TIME);
 }
 
 void
-Churn::ScheduleCrash(Host* host)
+Churn::ScheduleCrash(Level* level, HostRange hosts)
 {
-    const Time upTime = Draw(*m_timeToFailure, "TimeToFailure", m_instantFailures);
+    const Time upTime = ToTime(level->up.Draw());
     if (Simulator::Now() + upTime <= m_until)
     {
-        Simulator::Schedule(upTime, &Churn::Crash, this, host);
+        Simulator::Schedule(upTime, &Churn::Crash, this, level, hosts);
     }
 }
 
 void
-Churn::Crash(Host* host)
+Churn::Crash(Level* level, HostRange hosts)
 {
-    // A host that something else has brought down is not this churn's to repair.
-    const bool wasUp = host->IsUp();
-    host->Crash();
-    if (m_timeToRepair)
+    const Nanos downTime = level->down.seconds ? level->down.Draw() : Nanos(0);
+    // A single host that something else has brought down is not this churn's to repair.
+    if (level == &m_ofDomains || m_targets->hosts[hosts.first]->IsUp())
     {
-        Simulator::Schedule(Draw(*m_timeToRepair, "TimeToRepair", m_instantRepairs),
-                            wasUp ? &Churn::Recover : &Churn::ScheduleCrash,
-                            this,
-                            host);
+        m_injector->CrashNow(hosts, downTime);
     }
-}
-
-void
-Churn::Recover(Host* host)
-{
-    host->Recover();
-    ScheduleCrash(host);
+    if (level->down.seconds)
+    {
+        Simulator::Schedule(ToTime(downTime), &Churn::ScheduleCrash, this, level, hosts);
+    }
 }
 
 } // namespace ns3::ft

@@ -304,9 +304,11 @@ operator<<(std::ostream& stream, const FaultTrace& trace)
     const auto instant = std::ranges::count_if(trace.m_outages, [](const auto& outage) {
         return outage.end == outage.start;
     });
-    return stream << trace.m_faults << " faults of " << trace.m_servers.size() << " servers in "
-                  << Concat(trace.m_end / (1.0 * DAY)) << " days: " << trace.m_outages.size()
-                  << " outages, " << instant << " of no length";
+    return stream << CountOf(trace.m_faults, "fault", "faults") << " of "
+                  << CountOf(trace.m_servers.size(), "server", "servers") << " in "
+                  << Concat(trace.m_end / (1.0 * DAY))
+                  << " days: " << CountOf(trace.m_outages.size(), "outage", "outages") << ", "
+                  << instant << " of no length";
 }
 
 } // namespace ns3::ft

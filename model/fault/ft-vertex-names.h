@@ -3,10 +3,8 @@
 #ifndef FT_VERTEX_NAMES_H
 #define FT_VERTEX_NAMES_H
 
-#include "ns3/ft-fault-schedule.h"
 #include "ns3/ft-graph.h"
 
-#include <functional>
 #include <unordered_map>
 
 namespace ns3::ft
@@ -35,27 +33,6 @@ class VertexNames
     std::unordered_map<std::string, Match> m_exact; //!< by the name with its prefix
     std::unordered_map<std::string, Match> m_folded;
 };
-
-/** The vertex, or the two, that a row of a schedule strikes. */
-struct FaultHit
-{
-    std::string place;
-    Action action;
-    std::vector<std::pair<uint32_t, Vertex>> vertices; //!< with their positions
-    bool isObvious; //!< whether the row's numbers are all that the vertices are called
-};
-
-/**
- * The schedule with the positions of its vertices, in place of their names and numbers.
- *
- * @param positionOf takes a number of the schedule. In an election every target is a vertex.
- *        Without this function, numbers are positions, and hosts are not vertices.
- * @param hits gets those rows of a file that strike vertices
- */
-FaultSchedule LocateFaults(const FaultSchedule& faults,
-                           const std::vector<Vertex>& vertices,
-                           const std::function<uint32_t(uint32_t)>& positionOf,
-                           std::vector<FaultHit>& hits);
 
 } // namespace ns3::ft
 

@@ -3,6 +3,7 @@
 #include "ft-table.h"
 
 #include "ns3/ft-rows.h"
+#include "ns3/ft-text.h"
 
 #include <boost/algorithm/string/join.hpp>
 
@@ -135,21 +136,36 @@ ReadTable(std::string_view text,
     }
     NumberStyle style = rows.GetStyle(numeric);
     Cells cells(wanted.size());
+    const auto normalize = [&](std::string_view number, const Heading& heading) {
+        std::string cell(Trim(number));
+        if (!columns.plainPoints || !heading.unit.empty() || cell.contains(',') ||
+            std::ranges::count(cell, '.') != 1)
+        {
+            style.Normalize(cell);
+            heading.AddUnit(cell);
+        }
+        return cell;
+    };
     const auto readRow = [&] {
         for (std::size_t i = 0; i < cells.size(); ++i)
         {
             std::string& cell = cells[i] = row[found[i].first];
-            const bool plain = columns.plainPoints && found[i].second.unit.empty() &&
-                               !cell.contains(',') && std::ranges::count(cell, '.') == 1;
-            if (i >= columns.names && !plain)
-            {
-                style.Normalize(cell);
-                found[i].second.AddUnit(cell);
-            }
-            if (cell.empty() && i < columns.required.size())
+            const bool isList = IsOneOf(wanted[i], columns.lists);
+            if (cell.empty() && i < columns.required.size() && !isList)
             {
                 Refuse("the row has no ", SplitWords(wanted[i])[0]);
             }
+            if (i < columns.names ||
+                (isList && cell.find_first_not_of("0123456789 ") == std::string::npos))
+            {
+                continue;
+            }
+            // Each end of a range is a number of its own.
+            const std::size_t dots = isList ? std::string::npos : cell.find("..");
+            cell = dots == std::string::npos
+                       ? normalize(cell, found[i].second)
+                       : normalize(cell.substr(0, dots), found[i].second) + ".." +
+                             normalize(cell.substr(dots + 2), found[i].second);
         }
         handler(fileName + ':' + std::to_string(row.line), cells);
     };

@@ -19,6 +19,7 @@ struct TableColumns
     std::size_t names = 0;    //!< so many of the first columns hold names, which stay as they are
     bool plainPoints = false; //!< whether 1.500 is one and a half, unless the heading has a unit
     const char* advice = "";  //!< ends the message if there is no header
+    const char* lists = "";   //!< columns that hold any count of numbers, with spaces between them
 };
 
 /** Receives a row's place ("file:line") and its cells, required columns first. */

@@ -5,10 +5,12 @@
 
 #include "ns3/ft-nanos.h"
 
+#include <algorithm>
+
 namespace ns3::ft
 {
 
-/** A hardware clock with a constant drift. It runs on while its host is down. */
+/** A hardware clock with a constant drift, which may be set. It runs on while its host is down. */
 class Clock
 {
   public:
@@ -23,17 +25,25 @@ class Clock
         return m_drift;
     }
 
+    /** Sets the clock forward or, by a negative time, back. It stays within 20 years of the truth.
+     */
+    void Jump(Nanos jump)
+    {
+        m_offset = std::clamp(m_offset + jump, -LONGEST_TIME, LONGEST_TIME);
+    }
+
     /** What the clock shows at a true time. */
     Nanos Read(Nanos trueTime) const
     {
-        return trueTime + std::chrono::duration_cast<Nanos>(trueTime * m_drift);
+        return m_offset + trueTime + std::chrono::duration_cast<Nanos>(trueTime * m_drift);
     }
 
     /** A true time, at most 2 ns late, at which the clock shows at least @p reading. */
     Nanos When(Nanos reading) const
     {
+        const Nanos counted = reading - m_offset;
         Nanos time =
-            reading - std::chrono::duration_cast<Nanos>(reading * (m_drift / (1 + m_drift)));
+            counted - std::chrono::duration_cast<Nanos>(counted * (m_drift / (1 + m_drift)));
         while (Read(time) < reading)
         {
             ++time;
@@ -43,6 +53,7 @@ class Clock
 
   private:
     double m_drift;
+    Nanos m_offset{};
 };
 
 } // namespace ns3::ft

@@ -113,7 +113,7 @@ DatagramEnvironment::Pass(const Datagram& datagram)
         [this, back = Datagram{datagram.payload, datagram.peer, true}, sender = GetIncarnation()] {
             if (sender == GetIncarnation())
             {
-                GetOwner().Deliver([this, back] { Admit(back); });
+                GetOwner().Await([this, back] { Admit(back); });
             }
         });
 }

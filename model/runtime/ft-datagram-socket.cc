@@ -3,6 +3,7 @@
 #include "ft-datagram-socket.h"
 
 #include "ns3/ft-error.h"
+#include "ns3/ft-failure-detector.h"
 #include "ns3/ipv4-end-point.h"
 #include "ns3/ipv4-route.h"
 #include "ns3/ipv4-routing-protocol.h"
@@ -61,6 +62,18 @@ DatagramSocket::Send(Ptr<Packet> payload, Ipv4Address to)
     {
         return;
     }
+    const Host& host = GetOwner().GetHost();
+    MessageTap* const tap = host.GetTap();
+    if (tap != nullptr)
+    {
+        const TypeId type = GetOwner().GetInstanceTypeId();
+        const std::string name = type.GetName();
+        tap->OnSend(host,
+                    *payload,
+                    {std::string_view(name).substr(name.rfind(':') + 1),
+                     type.IsChildOf(FailureDetector::GetTypeId()),
+                     to});
+    }
     Ipv4Header header;
     header.SetDestination(to);
     header.SetProtocol(UdpL4Protocol::PROT_NUMBER);
@@ -70,6 +83,10 @@ DatagramSocket::Send(Ptr<Packet> payload, Ipv4Address to)
         const uint16_t port = m_endPoint->GetLocalPort();
         m_udp->Send(payload, m_source.value_or(route->GetSource()), to, port, port, route);
     }
+    else if (tap != nullptr)
+    {
+        tap->OnRefuse(host, *payload);
+    }
 }
 
 void
@@ -78,7 +95,7 @@ DatagramSocket::Receive(Ptr<Packet> payload,
                         uint16_t /*port*/,
                         Ptr<Ipv4Interface> /*from*/)
 {
-    GetOwner().Deliver([this, payload, from = header.GetSource()] { m_receiver(payload, from); });
+    GetOwner().Await([this, payload, from = header.GetSource()] { m_receiver(payload, from); });
 }
 
 } // namespace ns3::ft

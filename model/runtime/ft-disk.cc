@@ -4,6 +4,8 @@
 
 #include "ns3/ft-compat.h"
 
+#include <utility>
+
 namespace ns3::ft
 {
 
@@ -38,6 +40,8 @@ Disk::Of(Host& host)
         const auto disk = CreateObject<Disk>();
         host.AggregateObject(disk);
         host.TraceConnectWithoutContext("Crash", MakeCallback(&Disk::OnCrash, PeekPointer(disk)));
+        host.TraceConnectWithoutContext("Recover",
+                                        MakeCallback(&Disk::OnRecover, PeekPointer(disk)));
     }
     return *PeekPointer(host.GetObject<Disk>());
 }
@@ -52,8 +56,8 @@ Time
 Disk::Occupy(const Time& length)
 {
     // The limit keeps a backlog that no run could clear from overflowing.
-    m_busyUntil =
-        std::min(std::max(m_busyUntil, Simulator::Now()) + length, ToTime(4 * LONGEST_TIME));
+    m_busyUntil = std::min(std::max({m_busyUntil, m_stalledUntil, Simulator::Now()}) + length,
+                           ToTime(4 * LONGEST_TIME));
     return m_busyUntil - Simulator::Now();
 }
 
@@ -77,14 +81,46 @@ void
 Disk::Sync(std::function<void()> then)
 {
     m_undo.emplace_back();
-    RunAfter(Occupy(m_syncTime), [this, crashes = m_crashes, done = std::move(then)] {
-        if (crashes == m_crashes)
-        {
-            m_undo.pop_front();
-            ++m_syncs;
-            done();
-        }
-    });
+    RunAfter(Occupy(m_syncTime),
+             [this, crashes = m_crashes, done = std::move(then)] { FinishSync(crashes, done); });
+}
+
+void
+Disk::FinishSync(uint64_t crashes, const std::function<void()>& done)
+{
+    if (crashes != m_crashes)
+    {
+        return;
+    }
+    if (Simulator::Now() < m_stalledUntil)
+    {
+        return RunAfter(m_stalledUntil - Simulator::Now(),
+                        [this, crashes, done] { FinishSync(crashes, done); });
+    }
+    m_undo.pop_front();
+    ++m_syncs;
+    done();
+}
+
+void
+Disk::Stall(const Time& length)
+{
+    m_stalledUntil = std::max(m_stalledUntil, Simulator::Now() + length);
+}
+
+void
+Disk::WipeAtNextStart()
+{
+    m_isToBeWiped = true;
+}
+
+void
+Disk::OnRecover(HostId /*host*/, Incarnation /*begun*/)
+{
+    if (std::exchange(m_isToBeWiped, false))
+    {
+        m_contents.clear();
+    }
 }
 
 uint64_t

@@ -29,6 +29,10 @@ class Disk : public Object
     void Write(const std::string& key, std::optional<std::string> value);
     /** Calls back when the writes so far are durable, unless the host crashes first. */
     void Sync(std::function<void()> then);
+    /** Lets no write or sync finish for a time, also if the host restarts meanwhile. */
+    void Stall(const Time& length);
+    /** Has the disk be empty when the host next restarts. */
+    void WipeAtNextStart();
     /** How many syncs have finished. */
     uint64_t CountSyncs() const;
 
@@ -38,11 +42,15 @@ class Disk : public Object
 
     Time Occupy(const Time& length);
     void Put(const std::string& key, std::optional<std::string> value);
+    void FinishSync(uint64_t crashes, const std::function<void()>& done);
+    void OnRecover(HostId host, Incarnation begun);
     void OnCrash(HostId host, Incarnation ended, CrashCause cause);
 
     DiskContents m_contents;
     std::list<UndoLog> m_undo{1}; //!< one for each sync under way, and one for the writes since
     Time m_busyUntil;
+    Time m_stalledUntil;
+    bool m_isToBeWiped = false;
     uint64_t m_crashes = 0;
     uint64_t m_syncs = 0;
     Time m_writeTime;

@@ -93,9 +93,10 @@ HostTimer::SetAt(Nanos reading)
     if (reading != NEVER && GetOwner().IsRunning())
     {
         m_due = reading;
-        m_event = Simulator::Schedule(GetOwner().GetHost().GetDelayUntil(reading),
-                                      &HostTimer::Fire,
-                                      this);
+        m_event =
+            Simulator::Schedule(GetOwner().GetHost().GetDelayUntil(reading, GetOwner().GetWait()),
+                                &HostTimer::Fire,
+                                this);
     }
 }
 
@@ -116,6 +117,12 @@ HostTimer::Release()
         m_due = NEVER;
         m_event.Cancel();
     }
+}
+
+void
+HostTimer::Retime()
+{
+    SetAt(m_due);
 }
 
 void

@@ -29,6 +29,11 @@ class Volatile : public boost::intrusive::list_base_hook<
     /** Gives up whatever is held. */
     virtual void Release() = 0;
 
+    /** The host's clock has jumped, or its slowness has changed. */
+    virtual void Retime()
+    {
+    }
+
   protected:
     HostApplication& GetOwner() const
     {
@@ -79,7 +84,34 @@ class HostApplication : public Application
         }
     }
 
+    /** Like Deliver, for an input from outside, which also waits for as long as the host is slow.
+     */
+    template <typename Input>
+    void Await(Input&& input)
+    {
+        if (m_running && GetWait() > Nanos(0))
+        {
+            m_host->Hold([this, input] { Deliver(std::function<void()>(input)); });
+        }
+        else
+        {
+            Deliver(input);
+        }
+    }
+
+    /** How long each message, timer and other input of this application waits. */
+    Nanos GetWait() const
+    {
+        return m_hasPriority ? Nanos(0) : GetHost().GetSlowness();
+    }
+
   protected:
+    /** Exempts the application from its host's slowness, as a real-time task is. */
+    void TakePriority()
+    {
+        m_hasPriority = true;
+    }
+
     virtual void OnStart() = 0;
 
     /** Runs at a crash and at the application's stop time, when nothing can be sent any more. */
@@ -100,6 +132,7 @@ class HostApplication : public Application
     void Halt();
 
     bool m_running = false;
+    bool m_hasPriority = false;
     bool m_wanted = false; //!< between the start time and the stop time
     mutable Host* m_host = nullptr;
     boost::intrusive::list<Volatile, boost::intrusive::constant_time_size<false>> m_volatiles;
@@ -116,6 +149,7 @@ class HostTimer : public Volatile
     /** Like SetAt, but keeps a setting that is earlier. */
     void SetNoLaterThan(Nanos reading);
     void Release() override;
+    void Retime() override;
 
     /** NEVER if it is not set. */
     Nanos GetDue() const

@@ -17,9 +17,10 @@ HostEnvironment::Follow(const Ptr<FailureDetector>& detector)
         return;
     }
     m_detector = PeekPointer(detector);
+    m_canAsk = !DynamicCast<NoDetector>(detector);
     const auto connect = [this](const char* source, bool crashed, bool isChange) {
         const auto pass = [this, crashed, isChange](HostId, HostId host, Incarnation incarnation) {
-            GetOwner().Deliver([this, isChange, opinion = Entry{host, {incarnation, crashed}}] {
+            GetOwner().Await([this, isChange, opinion = Entry{host, {incarnation, crashed}}] {
                 if (m_process != nullptr)
                 {
                     m_process->TakeOpinion(opinion, isChange);
@@ -168,7 +169,7 @@ HostEnvironment::Sync()
     if (IsUp())
     {
         Disk::Of(GetOwner().GetHost()).Sync([this] {
-            GetOwner().Deliver([this] { m_process->TakeSync(); });
+            GetOwner().Await([this] { m_process->TakeSync(); });
         });
     }
 }
@@ -183,7 +184,7 @@ HostEnvironment::Emit(const std::string& /*name*/,
 bool
 HostEnvironment::IsSuspected(HostId host) const
 {
-    if (m_detector == nullptr || dynamic_cast<const NoDetector*>(m_detector) != nullptr)
+    if (!m_canAsk)
     {
         Refuse("this run has no failure detector to ask; choose one with --detector");
     }

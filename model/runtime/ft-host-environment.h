@@ -64,6 +64,7 @@ class HostEnvironment : public Environment, public Volatile
 
     Process* m_process = nullptr; //!< null while it is down
     FailureDetector* m_detector = nullptr;
+    bool m_canAsk = false; //!< whether there is a detector with opinions
     HostRange m_hosts;
     Timers m_timers; //!< only those that are set
     Ptr<UniformRandomVariable> m_random;

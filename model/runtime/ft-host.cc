@@ -85,6 +85,8 @@ void
 Host::DoDispose()
 {
     m_deferred.clear();
+    m_held.clear();
+    m_gate = nullptr;
     m_brokenDevice = nullptr;
     m_pool = nullptr;
     m_crashTrace = {};
@@ -118,6 +120,7 @@ Host::Crash(CrashCause cause)
     m_up = false;
     m_paused = false;
     m_deferred.clear();
+    m_held.clear();
     m_endOfPause.Cancel();
     SetLease(NEVER);
     SetDevicePower(m_node, false);
@@ -227,10 +230,77 @@ Host::Defer(std::function<void()> arrival)
     m_deferred.push_back(std::move(arrival));
 }
 
-Time
-Host::GetDelayUntil(Nanos reading) const
+void
+Host::SetSlowness(Nanos wait)
 {
-    return ToTime(std::max(m_clock.When(reading) - TrueNow(), Nanos(0)));
+    m_slowness = wait;
+    // Messages first, so that no timeout overtakes one.
+    PassHeld();
+    RetimeApplications();
+}
+
+void
+Host::Hold(std::function<void()> input)
+{
+    m_held.emplace_back(TrueNow(), std::move(input));
+    if (m_held.size() == 1)
+    {
+        PassHeld();
+    }
+}
+
+void
+Host::PassHeld()
+{
+    while (!m_held.empty() && m_held.front().first + m_slowness <= TrueNow())
+    {
+        const auto input = std::move(m_held.front().second);
+        m_held.pop_front();
+        input();
+    }
+    m_nextHeld.Cancel();
+    if (!m_held.empty())
+    {
+        m_nextHeld = Simulator::Schedule(ToTime(m_held.front().first + m_slowness - TrueNow()),
+                                         &Host::PassHeld,
+                                         this);
+    }
+}
+
+void
+Host::JumpClock(Nanos jump)
+{
+    m_clock.Jump(jump);
+    SetLease(m_leaseReading);
+    if (m_leaseEnd <= TrueNow())
+    {
+        Crash(CrashCause::NO_LEASE);
+    }
+    RetimeApplications();
+}
+
+void
+Host::RetimeApplications()
+{
+    for (const auto& application : GetApplications())
+    {
+        for (Volatile& held : application->m_volatiles)
+        {
+            held.Retime();
+        }
+    }
+}
+
+void
+Host::SetGate(Gate gate)
+{
+    m_gate = std::move(gate);
+}
+
+Time
+Host::GetDelayUntil(Nanos reading, Nanos wait) const
+{
+    return ToTime(std::max(m_clock.When(reading) + wait - TrueNow(), Nanos(0)));
 }
 
 void
@@ -244,6 +314,7 @@ Host::StartWatchdog(Nanos stallLimit, Ptr<TimerPool> pool)
 void
 Host::SetLease(Nanos expiry)
 {
+    m_leaseReading = expiry;
     m_leaseEnd = expiry == NEVER ? NEVER : m_clock.When(expiry);
     if (m_leaseEnd != NEVER)
     {

@@ -6,6 +6,7 @@
 #include "ns3/event-id.h"
 #include "ns3/ft-clock.h"
 #include "ns3/ft-ids.h"
+#include "ns3/ft-message-tap.h"
 #include "ns3/ft-time.h"
 #include "ns3/ft-timer-pool.h"
 #include "ns3/node.h"
@@ -13,6 +14,7 @@
 #include "ns3/traced-callback.h"
 
 #include <functional>
+#include <list>
 #include <vector>
 
 namespace ns3::ft
@@ -59,6 +61,10 @@ class Host : public Object, private Pooled
     void Recover();
     /** Holds back timers and arrivals for a time; pauses that overlap run together. */
     void Pause(const Time& length);
+    /** Has each input of its applications wait this long; 0 ends that. It outlasts a crash. */
+    void SetSlowness(Nanos wait);
+    /** Sets the clock forward or back. Timers and the watchdog follow the clock. */
+    void JumpClock(Nanos jump);
     /** Kills a device until the host restarts. */
     void BreakDevice(Ptr<NetDevice> device);
 
@@ -92,18 +98,67 @@ class Host : public Object, private Pooled
         return m_clock;
     }
 
+    Nanos GetSlowness() const
+    {
+        return m_slowness;
+    }
+
     /** The time on the host's own clock. */
     Nanos Now() const
     {
         return m_clock.Read(TrueNow());
     }
 
-    /** How long it is, in true time, until the host's clock shows @p reading. */
-    Time GetDelayUntil(Nanos reading) const;
+    /** How long it is, in true time, until the host's clock has shown @p reading for a while. */
+    Time GetDelayUntil(Nanos reading, Nanos wait = {}) const;
     /** How long the present pause has left. */
     Time GetPauseLeft() const;
     /** Keeps an arrival until the pause ends. A crash drops it. */
     void Defer(std::function<void()> arrival);
+    /** Keeps an input for as long as the host is slow. A crash drops it. */
+    void Hold(std::function<void()> input);
+
+    /** The tap must outlive the simulation. */
+    void SetTap(MessageTap* tap)
+    {
+        m_tap = tap;
+    }
+
+    /** Null unless the fates of messages are recorded. */
+    MessageTap* GetTap() const
+    {
+        return m_tap;
+    }
+
+    /** Shows the tap a message that is about to go to a device. */
+    void TapSend(Packet& message, const MessageTap::Label& label) const
+    {
+        if (m_tap != nullptr)
+        {
+            m_tap->OnSend(*this, message, label);
+        }
+    }
+
+    /** Shows the tap a frame of the dedicated channel. */
+    void TapHear(const Packet& message) const
+    {
+        if (m_tap != nullptr)
+        {
+            m_tap->OnHear(*this, message);
+        }
+    }
+
+    /** Decides whether, when and how often a message from a link-layer address is delivered. */
+    using Gate =
+        std::function<void(const Address&, const Ptr<const Packet>&, const std::function<void()>&)>;
+    void SetGate(Gate gate);
+
+    /** Exposes a message that did not come through IP to the faults between pairs of hosts. */
+    template <typename Delivery>
+    void Admit(const Address& source, const Ptr<const Packet>& message, Delivery&& deliver)
+    {
+        m_gate ? m_gate(source, message, deliver) : deliver();
+    }
 
   protected:
     void DoInitialize() override;
@@ -112,6 +167,8 @@ class Host : public Object, private Pooled
   private:
     std::vector<Ptr<HostApplication>> GetApplications() const;
     void Resume();
+    void PassHeld();
+    void RetimeApplications();
     Nanos Poll(Nanos trueNow) override;
 
     Clock m_clock;
@@ -119,6 +176,7 @@ class Host : public Object, private Pooled
     bool m_paused = false;
     HostId m_id;
     Incarnation m_incarnation = 0;
+    MessageTap* m_tap = nullptr;
     Node* m_node = nullptr;
     Ptr<RandomVariableStream> m_drift;
     Ptr<NetDevice> m_brokenDevice;
@@ -128,7 +186,13 @@ class Host : public Object, private Pooled
     EventId m_endOfPause;
     std::vector<std::function<void()>> m_deferred;
 
+    Nanos m_slowness{};
+    std::list<std::pair<Nanos, std::function<void()>>> m_held; //!< with the times that they came
+    EventId m_nextHeld;
+    Gate m_gate;
+
     Nanos m_stallLimit = NEVER;
+    Nanos m_leaseReading = NEVER;
     Nanos m_leaseEnd = NEVER; //!< in true time
     Ptr<TimerPool> m_pool;
 

@@ -45,6 +45,15 @@ MovingTimer::Release()
     m_pooled = false;
 }
 
+void
+MovingTimer::Retime()
+{
+    if (m_pooled)
+    {
+        m_pool->WakeBy(TrueNow());
+    }
+}
+
 Nanos
 MovingTimer::Poll(Nanos now)
 {

@@ -29,6 +29,7 @@ class MovingTimer : public Volatile, private Pooled
     /** Starts the timer, or tells it that the deadline may have moved back to this. */
     void Start(Nanos earliest = NEVER);
     void Release() override;
+    void Retime() override;
 
   private:
     Nanos Poll(Nanos now) override;

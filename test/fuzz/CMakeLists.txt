@@ -6,7 +6,7 @@ if(FT_FUZZ)
   # Only the files under test, in place of the whole library.
   set(parsers ${ft_sources})
   list(FILTER parsers INCLUDE REGEX
-    "/topology/|/ft-(cells|rows|table|text|json-records|input-files|fault-schedule|fault-trace|decree|decision-log|link-core|.*-wire)\\.cc|/consensus/.*-core")
+    "/topology/|/ft-(cells|rows|table|text|json-records|input-files|csv-file|fault-(action|log|schedule|names|plan|recipes)|host-set|vertex-names|fault-trace|decree|decision-log|link-core|.*-wire)\\.cc|/consensus/.*-core")
   list(TRANSFORM parsers PREPEND ${ft_dir}/)
   add_executable(ft-fuzz ft-fuzz-entry.cc ${targets} ${parsers})
   set(sanitizers -fsanitize=fuzzer,address,undefined)

@@ -4,6 +4,7 @@
 
 #include "ns3/ft-cells.h"
 #include "ns3/ft-error.h"
+#include "ns3/ft-fault-log.h"
 #include "ns3/ft-fault-trace.h"
 #include "ns3/ft-graph-readers.h"
 #include "ns3/ft-table.h"
@@ -95,31 +96,19 @@ Generate(std::string_view text)
     Demand(graph->GetPieces().size() == 1, "a generated graph is connected");
 }
 
+/** The rows of injected.csv, if host 1 led throughout and every fault struck. */
 std::string
-WriteSchedule(const FaultSchedule& schedule)
+WriteSchedule(const FaultSchedule& schedule, const FaultNames& names)
 {
-    std::string text = "time,action,target,peer,value\n";
-    for (const Fault& fault : schedule.GetFaults())
+    std::string text = "time,action,target,peer,value,for,in_instant\n";
+    std::vector<FaultHit> hits;
+    for (PlannedFault fault : PlanFaults(schedule, names, [](const auto&...) {}, hits))
     {
-        // A double holds every nanosecond only for some months.
-        const auto write = [](Nanos time) {
-            return FormatTimeExactly(std::min<Nanos>(time, 2400h));
-        };
-        const Action action = fault.action;
-        const auto name = [](const std::string& given, uint32_t number) {
-            return given.empty() ? Concat(number) : "name";
-        };
-        text += Concat(write(fault.time),
-                       ',',
-                       GetName(action),
-                       ',',
-                       name(fault.targetName, fault.target),
-                       ',',
-                       StrikesLink(action) ? name(fault.peerName, fault.peer) : "",
-                       ',',
-                       action == Action::PAUSE ? write(fault.length) : "",
-                       action == Action::LOSS ? Concat(std::fixed, fault.chance) : "",
-                       '\n');
+        Demand(fault.Resolve(1, names.CountHosts()), "a leader is all that a fault can lack");
+        Demand(fault.time >= 0s && !fault.target.hosts.IsEmpty(), "a time and a target");
+        std::string row = FaultLog::ToRow(fault, names);
+        std::replace(row.begin(), row.end() - 1, '\n', ',');
+        text += fault.IsVoid() ? "" : row;
     }
     return text;
 }
@@ -128,13 +117,21 @@ void
 ReadSchedule(std::string_view text)
 {
     const FaultSchedule schedule = FaultSchedule::Parse(text, FILE_NAME);
-    const std::string written = WriteSchedule(schedule);
-    // These refusals name another file, and so are findings.
-    Demand(WriteSchedule(FaultSchedule::Parse(written, "written")) == written, "a round trip");
     for (const Fault& fault : schedule.GetFaults())
     {
         At("checked", [&] { FaultSchedule().Add(fault); });
+        if (fault.action == Action::FLAPPING && fault.lasts / 100 > fault.length)
+        {
+            // Within the limit, but too slow to fuzz.
+            return;
+        }
     }
+    const std::vector<Vertex> sites{{"3", "Bern"}, {"a", "New York"}, {"b"}, {"c"}};
+    const FaultNames names(sites, {{HostId(0), 9}, {HostId(9), 9}, {}, {HostId(18), 100}});
+    const std::string written = WriteSchedule(schedule, names);
+    // These refusals name another file, and so are findings.
+    Demand(WriteSchedule(FaultSchedule::Parse(written, "written"), names) == written,
+           "a round trip");
 }
 
 void
@@ -268,6 +265,9 @@ GetReaderTargets()
          {Try<ReadSchedule>,
           {"time,action,target,peer,value,note\n2.5s,crash,17,,,x\n3,pause,1,NA,5ms\n# c\n"
            "0:00:04,link-down,1,2\n6,loss,id:3,Bern,50%\n",
+           "time,action,target,peer,value,for,in_instant\n1..2s,cut,0-4 leader,domain:New "
+           "York,,1s\n"
+           "2,clock-jump,3 100,,'-1s,,last\n3,flapping,1,,1s,5s\n4,halves,\n5,rack,Bern\n6,mend,\n",
            "Title\r\n\r\nTime (ms);Action;Target\r\n1.002,5;Router Crash;1\r\n;;\r\n2,500;heal;2",
            "time\taction\ttarget\n2,500\trecover\t1\n1,5\tcorrupt\t2\n"}}},
         {"matrix",

@@ -61,7 +61,10 @@ def test_no_line_joins_categories(values, ticks):
 )
 def test_a_metric_gets_its_unit(metric, mean, label, shown):
     axes = draw("hosts", [2, 4], metric, mean)
-    assert (axes.get_ylabel(), axes.containers[0][0].get_ydata()[0]) == (label, pytest.approx(shown))
+    assert (axes.get_ylabel(), axes.containers[0][0].get_ydata()[0]) == (
+        label,
+        pytest.approx(shown),
+    )
 
 
 def test_points_that_set_different_options(tmp_path):

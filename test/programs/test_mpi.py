@@ -75,7 +75,24 @@ def make_scenario(folder, seed):
             ]
         )
         rows += [f"{start:.6f},{fault}\n", f"{end:.6f},{repair}\n"]
-    (folder / "faults.csv").write_text("time,action,target,peer,value\n" + "".join(rows))
+    for _ in range(4):
+        some = draw.choice([f"domain:{draw.randrange(domains)}", "1-7", "0 8"])
+        fault = draw.choice(
+            [
+                f"cut,{some},,",
+                f"cut-one-way,{some},,",
+                f"delay,{some},,30ms",
+                f"drop,{some},,0.3",
+                f"duplicate,{some},,0.3",
+                f"slow,{some},,20ms",
+                f"clock-jump,{some},,-3ms",
+                "link-delay,0,1,40ms",
+                "bridge,,,",
+                "rack,1,,",
+            ]
+        )
+        rows.append(f"1..4,{fault},{draw.uniform(0.1, 1):.6f}\n")
+    (folder / "faults.csv").write_text("time,action,target,peer,value,for\n" + "".join(rows))
     conditions = [
         "--wanLoss=0.2",
         "--wanJitter=20ms",
@@ -87,7 +104,9 @@ def make_scenario(folder, seed):
         "--levels=3",
         "--partitionable",
         "--mttf=20s --mttr=1s",
+        "--domainMttf=20s --domainMttr=1s",
         "--pcap",
+        "--fates",
     ]
     return [
         "--topology=wan.csv",

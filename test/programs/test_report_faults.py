@@ -94,7 +94,9 @@ def test_hundreds_of_faults_fit_a_page_and_none_is_left_out(run):
     assert len(bars) == 3 and figure.get_figheight() < 3
 
 
-@pytest.mark.parametrize("row", ["soon,crash,1,,,", "1s,crash,one,,,", "1s,pause,1,,long,", "1s,drop,1,2,x,1s"])
+@pytest.mark.parametrize(
+    "row", ["soon,crash,1,,,", "1s,crash,one,,,", "1s,pause,1,,long,", "1s,drop,1,2,x,1s"]
+)
 def test_a_damaged_table_is_named(run, row):
     with pytest.raises(ResultError, match=r"injected\.csv: damaged"):
         draw_figures(with_injected(run("ft-federation", *SMALL), f"{row}\n"))
@@ -114,7 +116,10 @@ def test_swim_shows_who_accused_whom_and_the_refutation(run):
     marks = {line.get_label(): line.get_xydata() for line in axes.lines}
     assert {hosts[int(y)] for _, y in marks["accused"]} == {row["subject"] for row in accusations}
     time, row = marks["refuted"][0]
-    assert (time, hosts[int(row)]) == (pytest.approx(int(refutation["time_ns"]) / 1e9, abs=0.1), "4")
+    assert (time, hosts[int(row)]) == (
+        pytest.approx(int(refutation["time_ns"]) / 1e9, abs=0.1),
+        "4",
+    )
     assert any(text.get_text().startswith(f"by {first['node']}") for text in axes.texts)
 
     page = "".join(write_report(result.out).read_text().split())

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
+#include "ft-random-scenario.h"
 #include "ft-test-support.h"
 
 #include "ns3/boolean.h"
@@ -106,6 +107,9 @@ SurviveRandomFaults(SimulationCase& test)
                         time / 10,
                         draw(2) == 0 ? 1 : 0.4});
         }
+        AddPassingFaults(faults, seed, graph, graph.GetVertices().size(), Seconds(20));
+        faults.JumpClock(Seconds(draw(20)), draw(10), Seconds(draw(5) - 2.5));
+        faults.Crash(Seconds(draw(20)), "leader").For(Seconds(1));
         election->Inject(faults);
         election->ChangeValue({std::chrono::seconds(draw(20)), draw(10), 5});
         const ElectionReport report = election->Run();

@@ -60,6 +60,59 @@ class Dice
     boost::random::mt19937 m_engine;
 };
 
+/** Adds faults of messages and of timing that crash nobody, and are over within a second. */
+inline void
+AddPassingFaults(FaultSchedule& faults,
+                 uint32_t seed,
+                 const Graph& graph,
+                 uint32_t hosts,
+                 const Time& latest)
+{
+    Dice dice(~seed);
+    for (uint32_t left = dice.Below(6); left > 0; --left)
+    {
+        const Time at = dice.Within(latest);
+        const uint32_t first = dice.Below(hosts);
+        const std::string some = Concat(first, '-', first + dice.Below(hosts - first));
+        const Time delay = dice.Within(MilliSeconds(dice.Pick({5, 300})));
+        const Edge& link = graph.GetEdges()[dice.Below(graph.GetEdges().size())];
+        switch (dice.Below(hosts < 4 ? 8 : 9))
+        {
+        case 0:
+            faults.Cut(at, some);
+            break;
+        case 1:
+            faults.CutOneWay(at, some);
+            break;
+        case 2:
+            faults.Delay(at, some, "", delay);
+            break;
+        case 3:
+            faults.Drop(at, some, "", dice.Share() / 2);
+            break;
+        case 4:
+            faults.Duplicate(at, some, "all", dice.Share());
+            break;
+        case 5:
+            faults.Slow(at, some, delay);
+            break;
+        case 6:
+            faults.LinkDelay(at, link.a, link.b, delay);
+            break;
+        case 7:
+            faults.Add({ToNanos(at), Action::FLAPPING, 0, 1, std::chrono::milliseconds(70)});
+            break;
+        default:
+            faults.Recipe(at,
+                          dice.Pick({Action::HALVES,
+                                     Action::ISOLATE_ONE,
+                                     Action::BRIDGE,
+                                     Action::MAJORITIES_RING}));
+        }
+        faults.For(MilliSeconds(1) + dice.Within(MilliSeconds(999)));
+    }
+}
+
 /** A hostile scenario within the detector's assumptions: at its end each domain has a host. */
 class RandomScenario
 {
@@ -95,6 +148,7 @@ class RandomScenario
         {
             faults.Add({ToNanos(m_now + m_period), repair.action, repair.target, repair.peer});
         }
+        AddPassingFaults(faults, seed, m_graph, m_up.size(), m_now);
     }
 
     Ptr<Federation> Build() const

@@ -123,6 +123,7 @@ class RestartScenario
             m_faults.Heal(m_now + m_dice.Within(Seconds(1)), domain);
             ReviveOneOf(domain);
         }
+        AddPassingFaults(m_faults, seed, m_graph, m_up.size(), m_now);
         // A few instances after the faults, or many all through them.
         const uint32_t instances = m_dice.Pick({1, 2, 10, 40, 40});
         workload = {m_dice.Within(m_now * (instances < 10 ? 1.2 : 0.2)),

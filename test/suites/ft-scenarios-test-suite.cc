@@ -31,7 +31,7 @@ KeepsItsPromise(SimulationCase& test, bool partitionable)
                 std::any_of(faults.begin(), faults.end(), [&](const Fault& fault) {
                     return fault.target == halt.first.first &&
                            (fault.action == Action::DEVICE_CRASH ||
-                            fault.length > report.timeout / 3);
+                            (fault.action == Action::PAUSE && fault.length > report.timeout / 3));
                 });
             FT_CHECK(test, provoked, "seed ", seed, ": host ", halt.first.first, " halted");
         }

@@ -63,7 +63,7 @@ FindSeparator(std::string_view line)
         const auto hasComma = [](const std::string& word) { return word.contains(','); };
         const bool isInside =
             separator == ',' && isSpaced &&
-            (line.find(",+") != std::string::npos || (!hasComma(words[0]) && !hasComma(words[1])) ||
+            (line.contains(",+") || (!hasComma(words[0]) && !hasComma(words[1])) ||
              (StartsWithNumber(words[0]) && StartsWithNumber(words[1])) ||
              (hasComma(words[0]) && hasComma(words[1]) && !IsLink(cells)));
         return isInside ? ' ' : separator;

@@ -62,6 +62,7 @@ SyntheticDetector::SyntheticDetector()
     : m_timer(this, [this] { CarryOut(); }),
       m_random(CreateObject<UniformRandomVariable>())
 {
+    TakePriority();
 }
 
 bool

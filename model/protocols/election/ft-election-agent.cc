@@ -203,7 +203,7 @@ void
 ElectionAgent::Receive(Ptr<NetDevice> device,
                        Ptr<const Packet> packet,
                        uint16_t /*protocol*/,
-                       const Address& /*from*/,
+                       const Address& from,
                        const Address& /*to*/,
                        NetDevice::PacketType /*type*/)
 {
@@ -220,7 +220,9 @@ ElectionAgent::Receive(Ptr<NetDevice> device,
     {
         return;
     }
-    Deliver([this, link, packet] { m_links.Receive(HostId(link), *packet, IP_HEADER_BYTES); });
+    GetHost().Admit(from, packet, [this, link, packet] {
+        Await([this, link, packet] { m_links.Receive(HostId(link), *packet, IP_HEADER_BYTES); });
+    });
 }
 
 void
@@ -228,6 +230,7 @@ ElectionAgent::Links::Send(HostId link, std::string_view message)
 {
     const auto& agent = static_cast<ElectionAgent&>(GetOwner());
     const Ptr<Packet> packet = ToPacket(message);
+    agent.GetHost().TapSend(*packet, {"beacon"});
     Ipv4Header ip;
     ip.SetSource(Ipv4Address::GetAny());
     ip.SetDestination(Ipv4Address::GetBroadcast());

@@ -51,6 +51,7 @@ DomainDetector::GetTypeId()
 DomainDetector::DomainDetector()
     : m_deadlineTimer(this, [this] { return m_core->GetNextDeadline(); }, [this] { OnDeadline(); })
 {
+    TakePriority();
 }
 
 DetectorClass

@@ -157,6 +157,7 @@ HeartbeatDetector::SendHeartbeat()
     m_heartbeatUid = frame->GetUid();
     m_nextHeartbeat += m_synchrony.period;
     m_heartbeatTimer.SetAt(m_nextHeartbeat);
+    GetHost().TapSend(*frame, {"heartbeat", true});
     m_device->Send(frame, m_everyone, HEARTBEAT_ETHERTYPE);
 }
 
@@ -174,7 +175,9 @@ HeartbeatDetector::SendNews()
 {
     m_newsUid = m_news->GetUid();
     m_nextNews = GetHost().Now() + m_newsInterval;
-    m_device->Send(m_news->Copy(), m_everyone, NEWS_ETHERTYPE);
+    const Ptr<Packet> frame = m_news->Copy();
+    GetHost().TapSend(*frame, {"news"});
+    m_device->Send(frame, m_everyone, NEWS_ETHERTYPE);
 }
 
 void
@@ -210,6 +213,7 @@ HeartbeatDetector::Receive(Ptr<NetDevice> /*device*/,
 void
 HeartbeatDetector::OnFrame(const SharedFrame& frame)
 {
+    GetHost().TapHear(frame.payload);
     if (frame.etherType == HEARTBEAT_ETHERTYPE)
     {
         if (const auto& heartbeat = Decode(frame))

@@ -282,6 +282,7 @@ TdmaDevice::SendHeartbeat(Ptr<Packet> news)
     {
         payload->AddAtEnd(news);
     }
+    m_host->TapSend(*payload, {"heartbeat", true});
     Transmit(payload, airtime, [this, news, start, heartbeat = m_heartbeat] {
         m_listener->OnHeartbeatSent(heartbeat, start);
         if (news && news == m_news && --m_newsTimesLeft == 0)
@@ -347,6 +348,7 @@ TdmaDevice::Receive(const WifiPsdu& psdu)
         m_core->OnEnergy(m_host->Now());
         return;
     }
+    m_host->TapHear(*payload);
     m_core->OnHeartbeat(frame->endPosition, m_host->Now());
     Settle();
     const uint32_t newsBytes = payload->GetSize() - Wire<TdmaFrame>::SIZE;

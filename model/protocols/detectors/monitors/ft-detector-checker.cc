@@ -78,11 +78,24 @@ DetectorChecker::OnSuspect(HostId observer,
     {
         return;
     }
-    m_firstMistake = m_firstMistake.value_or(Case{observer, subject, now});
+    const auto keepIfFirst = [&](std::optional<Mistake>& first) {
+        if (!first)
+        {
+            first = {{observer, subject, now},
+                     m_describeEvidence ? "; " + m_describeEvidence(observer, subject) : ""};
+        }
+    };
+    keepIfFirst(m_firstMistake);
     if (m_roster.GetNeighbours(subject).Contains(observer))
     {
-        m_firstLocalMistake = m_firstLocalMistake.value_or(Case{observer, subject, now});
+        keepIfFirst(m_firstLocalMistake);
     }
+}
+
+void
+DetectorChecker::SetEvidence(std::function<std::string(HostId, HostId)> describe)
+{
+    m_describeEvidence = std::move(describe);
 }
 
 void
@@ -321,7 +334,7 @@ class DetectorChecker::Trial
         return verdict;
     }
 
-    void JudgeAccuracy(Property& accuracy, const std::optional<Case>& mistake)
+    void JudgeAccuracy(Property& accuracy, const std::optional<Mistake>& mistake)
     {
         if (mistake)
         {
@@ -332,7 +345,8 @@ class DetectorChecker::Trial
                                       mistake->observer,
                                       " suspected host ",
                                       mistake->subject,
-                                      ", which was up");
+                                      ", which was up",
+                                      mistake->evidence);
             accuracy.brokenAssumption =
                 m_expectations.ExplainMistake(mistake->observer, mistake->subject);
         }

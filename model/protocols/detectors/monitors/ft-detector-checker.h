@@ -10,6 +10,7 @@
 #include "ns3/ft-verdict.h"
 
 #include <array>
+#include <functional>
 #include <map>
 #include <optional>
 #include <set>
@@ -94,6 +95,9 @@ class DetectorChecker
     /** Counts the local bound from this time for earlier crashes, while hosts await admission. */
     void SetWarmUp(DomainId domain, Nanos end);
 
+    /** Has the witness of a false suspicion end with what this says at that moment. */
+    void SetEvidence(std::function<std::string(HostId observer, HostId subject)> describe);
+
     /**
      * @param onSilence a timeout caused it, so the incarnation is only the last that the observer
      *        knew of; if the host has been up since before the observer, it is a mistake
@@ -132,6 +136,11 @@ class DetectorChecker
         Nanos length{};
     };
 
+    struct Mistake : Case
+    {
+        std::string evidence;
+    };
+
     struct Samples
     {
         Distribution detection;
@@ -161,8 +170,9 @@ class DetectorChecker
     std::vector<HostId> m_suspectedSubjects;
     std::vector<Nanos> m_warmUps; //!< by domain
     std::set<std::pair<HostId, Incarnation>> m_selfHalts;
-    std::optional<Case> m_firstMistake;
-    std::optional<Case> m_firstLocalMistake;
+    std::function<std::string(HostId, HostId)> m_describeEvidence;
+    std::optional<Mistake> m_firstMistake;
+    std::optional<Mistake> m_firstLocalMistake;
     Measurements m_measured;
 };
 

@@ -3,12 +3,14 @@
 #include "ft-daemon-election.h"
 
 #include "ns3/ft-attended-run.h"
+#include "ns3/ft-cells.h"
 #include "ns3/ft-election-agent.h"
 #include "ns3/ft-election-monitor.h"
 #include "ns3/ft-error.h"
 #include "ns3/ft-experiment.h"
 #include "ns3/ft-text.h"
 
+#include <algorithm>
 #include <map>
 #include <set>
 
@@ -19,7 +21,7 @@ namespace
 {
 
 /** One run of a DaemonElection. */
-class DaemonRun : public Experiment
+class DaemonRun : public Experiment, private FaultState
 {
   public:
     DaemonRun(const DaemonElection& plan, const Graph& graph)
@@ -31,13 +33,15 @@ class DaemonRun : public Experiment
           m_up(m_ids.size(), true),
           m_incarnations(m_ids.size()),
           m_draw(MakeDraw(plan.stream)),
-          m_instants(GroupByTime()),
+          m_index(m_ids),
           m_state(m_rule, Survey()),
           m_daemon(m_state, plan.daemon, plan.follow, m_draw),
           m_monitor(m_ids, [this] { return GetEffort(); }, m_events)
     {
         m_topology = graph.GetName();
         m_inputs.topology = graph.Summarize();
+        m_targets.names = NameNodes(graph.GetVertices(), m_ids, m_index);
+        GroupByTime();
         Note(plan.notes);
     }
 
@@ -82,7 +86,8 @@ class DaemonRun : public Experiment
   private:
     struct Instant
     {
-        std::vector<Fault> faults;
+        std::vector<PlannedFault*> ending;
+        std::vector<PlannedFault*> faults;
         std::vector<std::pair<uint32_t, uint32_t>> values;
     };
 
@@ -104,38 +109,49 @@ class DaemonRun : public Experiment
         return DrawFrom(random);
     }
 
-    std::map<Nanos, Instant> GroupByTime()
+    void Check(const PlannedFault& fault, const Fault& /*row*/) const
     {
-        const IdIndex index(m_ids);
-        const auto areLinked = [&](uint32_t a, uint32_t b) {
-            return std::binary_search(m_graph.GetEdges().begin(),
-                                      m_graph.GetEdges().end(),
-                                      Edge{std::min(a, b), std::max(a, b)},
-                                      [](const Edge& x, const Edge& y) {
-                                          return std::tie(x.a, x.b) < std::tie(y.a, y.b);
-                                      });
-        };
-        std::map<Nanos, Instant> instants = {{Nanos(0), {}}};
-        const FaultSchedule faults =
-            ToPositions(m_plan.faults, m_graph.GetVertices(), index, areLinked, m_inputs.hits);
-        for (const Fault& fault : faults.GetFaults())
+        if (!IsOneOf(GetName(fault.action),
+                     "crash recover router-crash router-recover link-down link-up partition heal "
+                     "corrupt cut mend"))
         {
-            if (fault.action == Action::PAUSE || fault.action == Action::LOSS ||
-                fault.action == Action::DEVICE_CRASH)
+            Refuse(GetName(fault.action), " has no meaning under a daemon");
+        }
+        if (GetForm(fault.action).scope == ActionForm::LINK &&
+            !std::ranges::binary_search(m_graph.GetEdges(),
+                                        Order(fault.GetVertex(), fault.GetPeerVertex()),
+                                        {},
+                                        [](const Edge& edge) { return std::pair(edge.a, edge.b); }))
+        {
+            fault.RefuseMissingLink(m_targets.names);
+        }
+    }
+
+    static std::pair<uint32_t, uint32_t> Order(uint32_t a, uint32_t b)
+    {
+        return std::minmax(a, b);
+    }
+
+    void GroupByTime()
+    {
+        m_faults = PlanFaults(m_plan.faults,
+                              m_targets.names,
+                              std::bind_front(&DaemonRun::Check, this),
+                              m_inputs.hits);
+        std::ranges::stable_sort(m_faults, {}, &PlannedFault::time);
+        for (PlannedFault& fault : m_faults)
+        {
+            m_instants[fault.time].faults.push_back(&fault);
+            if (fault.lasts > Nanos(0))
             {
-                Refuse(fault.GetPlace(),
-                       ": ",
-                       GetName(fault.action),
-                       " has no meaning under a daemon");
+                m_instants[fault.GetEnd()].ending.push_back(&fault);
             }
-            instants[fault.time].faults.push_back(fault);
         }
         for (const ValueChange& change : m_plan.values)
         {
-            const uint32_t node = At(change.place, [&] { return index.Get(change.node); });
-            instants[change.time].values.emplace_back(node, change.value);
+            const uint32_t node = At(change.place, [&] { return m_index.Get(change.node); });
+            m_instants[change.time].values.emplace_back(node, change.value);
         }
-        return instants;
     }
 
     Nanos GetTime() const override
@@ -154,15 +170,21 @@ class DaemonRun : public Experiment
         std::vector<Edge> edges = m_graph.GetEdges();
         const auto isCut = [&](const Edge& edge) {
             return m_cut.count({edge.a, edge.b}) + m_partitioned.count(edge.a) +
-                       m_partitioned.count(edge.b) >
-                   0;
+                           m_partitioned.count(edge.b) >
+                       0 ||
+                   GetPairs().Get(edge.a, edge.b).isCut;
         };
         std::erase_if(edges, isCut);
         m_electorate = std::make_shared<Electorate>(m_ranks, m_up, std::move(edges));
         return m_electorate;
     }
 
-    void SetUp(uint32_t node, bool up)
+    bool IsHostUp(uint32_t node) const override
+    {
+        return m_up[node];
+    }
+
+    void SetHostUp(uint32_t node, bool up) override
     {
         if (m_up[node] == up)
         {
@@ -179,43 +201,61 @@ class DaemonRun : public Experiment
         }
     }
 
-    FaultEffects ListEffects()
+    /** A node is its own router. */
+    void SetRouterUp(uint32_t node, bool up) override
     {
-        const auto mark = [](auto& set, auto key, bool present) {
-            present ? void(set.insert(key)) : void(set.erase(key));
-        };
-        // A node is its own router.
-        const auto setUp = [this](uint32_t node, bool up) { SetUp(node, up); };
-        return {setUp,
-                setUp,
-                [this, mark](uint32_t a, uint32_t b, bool up) {
-                    mark(m_cut, std::pair(std::min(a, b), std::max(a, b)), !up);
-                },
-                [this, mark](uint32_t node, bool partitioned) {
-                    mark(m_partitioned, node, partitioned);
-                },
-                [this](HostId node) {
-                    if (m_up[node])
-                    {
-                        m_state.Corrupt(node, m_draw);
-                        m_monitor.OnOutput(node, m_state.GetOutput(node));
-                    }
-                }};
+        SetHostUp(node, up);
+    }
+
+    void SetLinkUp(uint32_t a, uint32_t b, bool up) override
+    {
+        up ? void(m_cut.erase(Order(a, b))) : void(m_cut.insert(Order(a, b)));
+    }
+
+    void SetPartitioned(uint32_t node, bool partitioned) override
+    {
+        partitioned ? void(m_partitioned.insert(node)) : void(m_partitioned.erase(node));
+    }
+
+    void Corrupt(uint32_t node) override
+    {
+        if (m_up[node])
+        {
+            m_state.Corrupt(node, m_draw);
+            m_monitor.OnOutput(node, m_state.GetOutput(node));
+        }
     }
 
     void Strike(const Instant& instant)
     {
-        for (const Fault& fault : instant.faults)
+        for (const PlannedFault* fault : instant.ending)
         {
-            m_monitor.OnFault(Concat(GetName(fault.action), ' ', m_ids[fault.target]));
-            ListEffects().Strike(fault);
+            if (const auto lasting = m_lasting.extract(fault))
+            {
+                m_monitor.OnFault(NameCause(*fault, true, m_targets.names));
+                Undo(*fault, lasting.mapped());
+            }
+        }
+        for (PlannedFault* fault : instant.faults)
+        {
+            const auto leader = fault->NamesLeader() ? m_monitor.FindLeader(m_up) : std::nullopt;
+            if (!fault->Resolve(leader, m_ids.size()))
+            {
+                m_inputs.leaderless.push_back(fault->time);
+            }
+            else if (!fault->IsVoid())
+            {
+                m_faultLog.Add(fault->time, FaultLog::ToRow(*fault, m_targets.names));
+                m_monitor.OnFault(NameCause(*fault, false, m_targets.names));
+                m_lasting.emplace(fault, Apply(*fault));
+            }
         }
         for (const auto& [node, value] : instant.values)
         {
             m_monitor.OnFault(Concat("value ", m_ids[node]));
             m_ranks[node] = Rank(m_ids[node], value);
         }
-        if (!instant.faults.empty() || !instant.values.empty())
+        if (!instant.ending.empty() || !instant.faults.empty() || !instant.values.empty())
         {
             std::unordered_set<ElectionId> dropped;
             for (uint32_t node = 0; m_plan.dropCrashed && node < m_ids.size(); ++node)
@@ -326,7 +366,10 @@ class DaemonRun : public Experiment
     Nanos m_waited{};
     uint64_t m_nextLook = 0;
     Draw m_draw;
-    std::map<Nanos, Instant> m_instants;
+    IdIndex m_index;
+    std::vector<PlannedFault> m_faults;
+    std::map<const PlannedFault*, uint64_t> m_lasting; //!< with the numbers to undo them by
+    std::map<Nanos, Instant> m_instants{{Nanos(0), {}}};
     SharedState m_state;
     Daemon m_daemon;
     ElectionMonitor m_monitor;
@@ -354,32 +397,21 @@ ChooseMaxNodes(uint32_t given, std::size_t nodes)
     return given != 0 ? given : nodes;
 }
 
-FaultSchedule
-ToPositions(const FaultSchedule& faults,
-            const std::vector<Vertex>& vertices,
-            const IdIndex& index,
-            const std::function<bool(uint32_t, uint32_t)>& areLinked,
-            std::vector<FaultHit>& hits)
+FaultNames
+NameNodes(const std::vector<Vertex>& vertices,
+          const std::vector<ElectionId>& ids,
+          const IdIndex& index)
 {
-    const auto name = [](uint32_t id, const std::string& text) {
-        return text.empty() ? Concat(id) : Quote(text);
-    };
-    FaultSchedule placed =
-        LocateFaults(faults, vertices, [&](uint32_t id) { return index.Get(id); }, hits);
-    for (std::size_t row = 0; row < faults.GetFaults().size(); ++row)
-    {
-        const Fault& given = faults.GetFaults()[row];
-        const Fault& fault = placed.GetFaults()[row];
-        if (StrikesLink(fault.action) && !areLinked(fault.target, fault.peer))
-        {
-            Refuse(fault.GetPlace(),
-                   ": there is no link between ",
-                   name(given.target, given.targetName),
-                   " and ",
-                   name(given.peer, given.peerName));
-        }
-    }
-    return placed;
+    return {vertices, {ids.begin(), ids.end()}, [&index](uint32_t id) { return index.Get(id); }};
+}
+
+std::string
+NameCause(const PlannedFault& fault, bool ends, const FaultNames& names)
+{
+    return Concat(ends ? "end of " : "",
+                  GetName(fault.action),
+                  ' ',
+                  names.Write(fault.target.hosts));
 }
 
 } // namespace ns3::ft

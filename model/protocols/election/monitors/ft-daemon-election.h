@@ -4,7 +4,7 @@
 #define FT_DAEMON_ELECTION_H
 
 #include "ns3/ft-election-report.h"
-#include "ns3/ft-fault-schedule.h"
+#include "ns3/ft-fault-plan.h"
 
 namespace ns3::ft
 {
@@ -44,12 +44,13 @@ struct DaemonElection
 /** The bound N for so many nodes. Throws an InputError if the one given is too small. */
 uint32_t ChooseMaxNodes(uint32_t given, std::size_t nodes);
 
-/** The schedule with positions in place of ids. Throws an InputError on an unknown id or link. */
-FaultSchedule ToPositions(const FaultSchedule& faults,
-                          const std::vector<Vertex>& vertices,
-                          const IdIndex& index,
-                          const std::function<bool(uint32_t, uint32_t)>& areLinked,
-                          std::vector<FaultHit>& hits);
+/** How schedules name an election's nodes. The vertices and the index must outlive the result. */
+FaultNames NameNodes(const std::vector<Vertex>& vertices,
+                     const std::vector<ElectionId>& ids,
+                     const IdIndex& index);
+
+/** A fault as the cause of an episode, such as "crash 7". */
+std::string NameCause(const PlannedFault& fault, bool ends, const FaultNames& names);
 
 } // namespace ns3::ft
 

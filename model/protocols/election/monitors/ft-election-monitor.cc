@@ -7,6 +7,7 @@
 #include "ns3/ft-text.h"
 
 #include <algorithm>
+#include <unordered_map>
 
 namespace ns3::ft
 {
@@ -186,6 +187,29 @@ ElectionMonitor::Count(uint32_t node, bool hadRightLeader, bool wasRight)
                           FormatInstant(piece.rightSince));
         });
     }
+}
+
+std::optional<uint32_t>
+ElectionMonitor::FindLeader(const std::vector<bool>& up) const
+{
+    std::unordered_map<ElectionId, uint32_t> followers;
+    for (uint32_t node = 0; node < m_ids.size(); ++node)
+    {
+        followers[m_outputs[node].leader.GetId()] += up[node] ? 1 : 0;
+    }
+    const auto weigh = [&](uint32_t node) {
+        return std::pair(followers[m_ids[node]], m_outputs[node].leader);
+    };
+    std::optional<uint32_t> leader;
+    for (uint32_t node = 0; node < m_ids.size(); ++node)
+    {
+        if (up[node] && m_outputs[node].leader.GetId() == m_ids[node] &&
+            (!leader || weigh(*leader) < weigh(node)))
+        {
+            leader = node;
+        }
+    }
+    return leader;
 }
 
 Nanos

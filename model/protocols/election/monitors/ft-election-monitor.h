@@ -35,6 +35,8 @@ class ElectionMonitor
     /** Takes a node's output. That of a start is logged even if it is the same as before. */
     void OnOutput(uint32_t node, const Standing& standing, bool start = false);
 
+    /** Of the live nodes that hold themselves to lead, the one that most live nodes follow. */
+    std::optional<uint32_t> FindLeader(const std::vector<bool>& up) const;
     /** For how long every node has been right; negative if one is wrong. */
     Nanos GetTimeRight() const;
     /** Whether the present episode has outlasted the allowance. */

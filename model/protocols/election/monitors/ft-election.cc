@@ -125,7 +125,11 @@ Election::Assemble(const std::vector<ElectionId>& ids,
     m_starting.resize(ids.size());
     m_routerUp.assign(ids.size(), true);
     m_targets.wan = wan;
-    m_targets.vertices = ids.size();
+    m_targets.names = NameNodes(m_vertices, ids, *m_index);
+    SetLeaderFinder([this] {
+        return m_monitor->FindLeader(m_agents | std::views::transform(&ElectionAgent::IsRunning) |
+                                     std::ranges::to<std::vector>());
+    });
     m_targets.corrupt = [this](HostId position) { m_agents[position]->Corrupt(); };
     wan->TraceConnectWithoutContext("Change", MakeCallback(&Election::OnWanChange, this));
     std::unordered_map<const Channel*, std::size_t> channelNumbers;
@@ -166,7 +170,7 @@ Election::Assemble(const std::vector<ElectionId>& ids,
         m_agents[0]->GetAttribute(name, value);
         *given = value.Get();
     }
-    WatchHosts(ids);
+    WatchHosts();
     // Now, since the run changes some.
     NoteAttributes(*m_agents[0]);
     ChooseTiming();
@@ -181,7 +185,8 @@ Election::ChooseTiming()
     {
         AddChannel(facts, stations, m_rule->GetLevels().size());
     }
-    const double loss = std::max({facts.loss, m_expectedLoss, m_scheduledLoss});
+    const double linkLoss = std::max({facts.loss, m_expectedLoss, m_scheduledLoss});
+    const double loss = linkLoss + m_scheduledDrop * (1 - linkLoss);
     const auto givenOr = [](const Time& given, Nanos derived) {
         return given.IsZero() ? derived : ToNanos(given);
     };
@@ -191,7 +196,7 @@ Election::ChooseTiming()
     // One chance in 10^10 for each period that any live neighbour in the network expires.
     const double misses =
         loss > 0 ? std::ceil(std::log(1e-10 / (2.0 * facts.pairs + 1)) / std::log(loss)) : 0;
-    m_safeHoldTime = Scale(m_period, std::max(3.0, misses) + 0.5);
+    m_safeHoldTime = Scale(m_period + m_scheduledSlowness, std::max(3.0, misses) + 0.5);
     m_holdTime = givenOr(m_givenHoldTime, m_safeHoldTime);
     if (least < 1us || least > m_period || m_holdTime <= m_period)
     {
@@ -216,20 +221,52 @@ Election::ChooseTiming()
 }
 
 void
-Election::Inject(const FaultSchedule& faults)
+Election::ExpectEnd(Nanos end)
 {
-    const auto areLinked = [&](uint32_t a, uint32_t b) {
-        return !m_targets.wan->FindLinks(a, b).empty();
-    };
-    Experiment::Inject(ToPositions(faults, m_vertices, *m_index, areLinked, m_inputs.hits));
-    for (const Fault& fault : faults.GetFaults())
+    m_expectedEnd = end;
+}
+
+void
+Election::OnPlan(const std::vector<PlannedFault>& plan)
+{
+    const bool isBeforeRun = Simulator::GetEventCount() == 0;
+    for (const PlannedFault& fault : plan)
     {
-        m_lastPauseEnd = std::max(m_lastPauseEnd, fault.time + fault.length);
-        m_scheduledLoss = std::max(m_scheduledLoss, fault.chance < 1 ? fault.chance : 0);
+        m_lastFaultEnd = std::max(m_lastFaultEnd, fault.GetEnd());
+        // The timing must be the same when injected.csv repeats the run.
+        if (isBeforeRun && !fault.isLast && fault.time <= m_expectedEnd)
+        {
+            double& worst = fault.action == Action::LOSS ? m_scheduledLoss : m_scheduledDrop;
+            const bool loses = fault.action == Action::LOSS || fault.action == Action::DROP;
+            worst = std::max(worst, loses && fault.chance < 1 ? fault.chance : 0);
+            m_scheduledSlowness =
+                std::max(m_scheduledSlowness, fault.action == Action::SLOW ? fault.length : 0s);
+        }
     }
-    if (TrueNow() == 0s)
+    if (isBeforeRun)
     {
         ChooseTiming();
+    }
+}
+
+void
+Election::OnFault(const PlannedFault& fault, bool ends)
+{
+    if (fault.action == Action::CLOCK_JUMP)
+    {
+        // A clock that goes back holds up beacons and their expiry for that long.
+        m_clockJumps = std::min(m_clockJumps + std::max(ends ? fault.length : -fault.length, 0ns),
+                                LONGEST_TIME);
+    }
+    if (fault.action == Action::LINK_DELAY)
+    {
+        m_slowestLink = std::max(m_slowestLink, fault.length);
+    }
+    // The agents and the WAN report the other faults themselves.
+    if (GetForm(fault.action).scope == ActionForm::PAIRS || fault.action == Action::SLOW ||
+        fault.action == Action::CLOCK_JUMP)
+    {
+        Disturb(NameCause(fault, ends, GetNames()));
     }
 }
 
@@ -290,6 +327,7 @@ bool
 Election::Hears(const Station& listener, const Station& speaker) const
 {
     return listener.second->IsOn() && listener.second->GetLoss() < 1 &&
+           !GetFaults().GetPairs().Get(speaker.first, listener.first).IsBlocked() &&
            m_radios.AreInRange(*listener.second->GetDevice(), *speaker.second->GetDevice());
 }
 
@@ -358,9 +396,10 @@ Election::Survey()
     const auto truth =
         std::make_shared<Electorate>(std::move(ranks), std::move(up), std::move(edges));
     // The low levels of doubling are hidden state too, and take some 7 depths to come to rest.
-    m_quiet = 2 * m_holdTime +
-              Scale(m_hop, 2 + (m_rule->GetLevels().size() > 1 ? 8.0 * truth->depth : 0));
-    m_allowance = m_quiet + Scale(m_hop, 8.0 * (m_rule->GetLevels().back().bound + 1));
+    const Nanos hop = m_hop + m_slowestLink + GetFaults().GetLongestHoldUp();
+    m_quiet = 2 * m_holdTime + m_clockJumps +
+              Scale(hop, 2 + (m_rule->GetLevels().size() > 1 ? 8.0 * truth->depth : 0));
+    m_allowance = m_quiet + Scale(hop, 8.0 * (m_rule->GetLevels().back().bound + 1));
     m_monitor->SetPatience(m_quiet, m_allowance);
     m_monitor->SetTruth(truth);
 }
@@ -488,7 +527,7 @@ Election::Run(const Time& duration)
 ElectionReport
 Election::Run()
 {
-    Nanos step = std::max(m_period, m_lastPauseEnd - TrueNow() + m_period);
+    Nanos step = std::max(m_period, m_lastFaultEnd - TrueNow() + m_period);
     for (const Nanos time : m_faultTimes)
     {
         step = std::max(step, time - TrueNow() + m_period);
@@ -534,6 +573,16 @@ Election::Finish()
             property.brokenAssumption =
                 Concat("live neighbours expire; this network needs a hold time of ",
                        FormatTime(m_safeHoldTime));
+        }
+        for (const Action action : {Action::DROP, Action::SLOW, Action::LOSS})
+        {
+            const PlannedFault* fault = GetFaults().FindFirst(action);
+            if (property.verdict == Verdict::FAILED && fault != nullptr && fault->isLast)
+            {
+                property.brokenAssumption =
+                    "the hold time suits the faults that were known before the run, but " +
+                    GetFaults().DescribeFirst(action);
+            }
         }
     }
     RunCheckers(report);

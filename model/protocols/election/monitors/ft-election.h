@@ -21,8 +21,8 @@ class Election : public Experiment
   public:
     static TypeId GetTypeId();
 
-    /** Call it before the run, so that the timing can suit the loss that it schedules. */
-    void Inject(const FaultSchedule& faults) override;
+    /** Says when the run will end, before Inject, so that later faults do not shape the timing. */
+    void ExpectEnd(Nanos end);
     /** Schedules a new value for a node. */
     void ChangeValue(const ValueChange& change);
     /** Has every agent drop the ids that the FailureDetector on its node suspects. */
@@ -52,6 +52,9 @@ class Election : public Experiment
 
   protected:
     void DoDispose() override;
+    /** Before the run, it has the timing suit the loss and the slowness that are to come. */
+    void OnPlan(const std::vector<PlannedFault>& plan) override;
+    void OnFault(const PlannedFault& fault, bool ends) override;
 
   private:
     friend class ElectionHelper;
@@ -83,7 +86,8 @@ class Election : public Experiment
     std::vector<std::vector<Station>> m_channels;
     std::vector<bool> m_routerUp;
     std::vector<bool> m_starting;
-    Nanos m_lastPauseEnd{};
+    Nanos m_lastFaultEnd{};
+    Nanos m_expectedEnd = NEVER;
     std::optional<ElectionMonitor> m_monitor;
     bool m_surveyDue = false;
     RadioLinks m_radios;
@@ -96,6 +100,10 @@ class Election : public Experiment
     Time m_givenMinInterval;
     Time m_givenHoldTime;
     double m_scheduledLoss = 0;
+    double m_scheduledDrop = 0;
+    Nanos m_scheduledSlowness{};
+    Nanos m_slowestLink{}; //!< the longest delay that a fault has given a link
+    Nanos m_clockJumps{};  //!< the sum of their sizes
     std::size_t m_links = 0;
     Nanos m_period{};
     Nanos m_leastInterval{};

@@ -6,6 +6,7 @@
 #include "ns3/double.h"
 #include "ns3/ft-attended-run.h"
 #include "ns3/ft-error.h"
+#include "ns3/ft-fate-recorder.h"
 #include "ns3/ft-federation-module.h"
 #include "ns3/ft-result-tables.h"
 #include "ns3/ft-static-arp.h"
@@ -158,7 +159,13 @@ Federation::InstallHosts(Ptr<FederatedNetwork> network, double maxDrift)
         }
     }
     m_targets.wan = network->GetWan();
-    m_targets.vertices = m_targets.wan->GetVertexCount();
+    std::vector<HostRange> hostsAt(m_targets.wan->GetVertexCount());
+    for (DomainId domain; domain < m_roster->GetDomainCount(); ++domain)
+    {
+        hostsAt[network->GetDomains()[domain].vertex] = m_roster->GetHosts(domain);
+    }
+    m_vertices = ListVertices(*network);
+    m_targets.names = FaultNames(m_vertices, std::move(hostsAt));
     if (const Graph* graph = network->GetGraph())
     {
         m_topology = graph->GetName();
@@ -194,6 +201,10 @@ Federation::StartMonitors()
 {
     WatchHosts();
     m_checker.emplace(*m_roster, m_truth);
+    if (m_fates)
+    {
+        m_checker->SetEvidence(std::bind_front(&FateRecorder::DescribeLosses, m_fates.get()));
+    }
     m_traffic.emplace(*m_network);
     const auto onSuspect = m_journal.Route(this, &Federation::OnSuspect);
     const auto onTrust = m_journal.Route(this, &Federation::OnTrust);
@@ -267,9 +278,15 @@ Federation::OnTrust(Nanos now, HostId observer, HostId subject, Incarnation inca
 }
 
 void
-Federation::Inject(const FaultSchedule& faults)
+Federation::StartChurn(Ptr<Churn> churn)
 {
-    Experiment::Inject(LocateFaults(faults, ListVertices(*m_network), {}, m_inputs.hits));
+    std::vector<HostRange> domains;
+    for (DomainId domain; domain < m_roster->GetDomainCount(); ++domain)
+    {
+        domains.push_back(m_roster->GetHosts(domain));
+    }
+    m_churn = churn;
+    m_churn->Install(m_targets, domains, m_injector);
 }
 
 void
@@ -405,6 +422,7 @@ Federation::JudgeDetector(Report& report) const
     ScenarioExpectations expectations(*m_network,
                                       *m_roster,
                                       m_truth,
+                                      m_injector,
                                       m_hierarchy,
                                       ToNanos(m_horizon));
     DetectorFindings found = m_checker->Judge(report.duration, expectations);

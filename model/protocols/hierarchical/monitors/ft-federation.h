@@ -24,7 +24,6 @@ class Federation : public Experiment
   public:
     static TypeId GetTypeId();
 
-    void Inject(const FaultSchedule& faults) override;
     using Experiment::WriteTo;
     /** Likewise, with pcap files if asked. */
     void WriteTo(const std::string& folder, bool pcap);
@@ -56,6 +55,7 @@ class Federation : public Experiment
     void InstallHosts(Ptr<FederatedNetwork> network, double maxDrift);
     void DrawPhases();
     void StartMonitors();
+    void StartChurn(Ptr<Churn> churn);
     void OnCrash(Nanos now, HostId host, Incarnation incarnation, CrashCause cause) override;
     void OnSuspect(Nanos now,
                    HostId observer,
@@ -70,6 +70,7 @@ class Federation : public Experiment
 
     Ptr<FederatedNetwork> m_network;
     std::shared_ptr<Roster> m_roster;
+    std::vector<Vertex> m_vertices;
     Ptr<Churn> m_churn;
     std::optional<ScenarioExpectations::Hierarchy> m_hierarchy;
 

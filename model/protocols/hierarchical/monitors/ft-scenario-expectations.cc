@@ -28,11 +28,14 @@ constexpr int QUEUE_FRAMES = 100;
 ScenarioExpectations::ScenarioExpectations(const FederatedNetwork& network,
                                            const Roster& roster,
                                            const GroundTruth& truth,
+                                           const FaultInjector& faults,
                                            std::optional<Hierarchy> hierarchy,
                                            Nanos horizon)
     : m_network(network),
       m_roster(roster),
       m_truth(truth),
+      m_faults(faults),
+      m_worstDrop(faults.GetPairs().GetWorstDrop()),
       m_hierarchy(std::move(hierarchy)),
       m_horizon(horizon),
       m_tree(roster.GetDomainCount(), m_hierarchy ? m_hierarchy->policy.levels : 2)
@@ -77,7 +80,9 @@ ScenarioExpectations::GetDeadline(HostId observer, HostId subject, Nanos since)
 {
     if (!m_hierarchy)
     {
-        return {since + m_horizon};
+        return {std::max(since, m_faults.GetLastDisturbance()) + m_faults.GetLongestHoldUp() +
+                    m_horizon,
+                ExplainMessageFaults(observer, subject)};
     }
     const std::pair domains(m_roster.GetDomain(observer), m_roster.GetDomain(subject));
     if (domains.first == domains.second)
@@ -124,8 +129,9 @@ ScenarioExpectations::GetPartitionableDeadline(HostId observer, HostId subject, 
     const Nanos longestTimeout = Scale(step, policy.levels + std::sqrt(2.0 * TrueNow() / step));
     const Nanos allowance =
         std::min(Scale(outlook.allowance + longestTimeout, 2.0 * policy.levels - 3), LONGEST_TIME);
+    const std::string silent = FindSilentDomain(m_roster.GetDomain(observer));
     return {std::max({since, outlook.calmSince, m_network.GetWan()->GetLastChange()}) + allowance,
-            FindSilentDomain(m_roster.GetDomain(observer))};
+            silent.empty() ? outlook.brokenAssumption : silent};
 }
 
 const ScenarioExpectations::Outlook&
@@ -169,6 +175,8 @@ ScenarioExpectations::MeasureRoundTrip(uint32_t from, uint32_t to) const
     const bool loaded = load.GetLoad() > 0;
     RoundTrip trip{2 * wan.GetJitter() + (loaded ? 2s : 0s),
                    (1 - wan.GetLossInto(to)) * (1 - wan.GetLossInto(from)) * (loaded ? 0.7 : 1)};
+    trip.time += 2 * m_faults.GetLongestHoldUp();
+    trip.chance *= std::pow(1 - m_worstDrop, 2);
     const auto wait = [&](const Wan::Link& link, const Port& sender, const Port& /*receiver*/) {
         const uint64_t rate = std::max<uint64_t>(GetBitRate(sender.GetDevice()), 1);
         const Nanos frame = Scale(1s, 8 * bytes / static_cast<double>(rate));
@@ -214,8 +222,12 @@ ScenarioExpectations::Assess(DomainId observer, DomainId subject)
             return outlook;
         }
     }
-    outlook.calmSince = wan.GetLastChange();
-    if (trip ? trip->chance == 0 : wan.AreLinked(from, to))
+    outlook.calmSince = std::max(wan.GetLastChange(), m_faults.GetLastDisturbance());
+    const HostRange here = m_roster.GetHosts(observer);
+    const HostRange there = m_roster.GetHosts(subject);
+    const PairFaults& pairs = m_faults.GetPairs();
+    if ((trip ? trip->chance == 0 : wan.AreLinked(from, to)) || pairs.AreBlocked(there, here) ||
+        pairs.AreBlocked(here, there))
     {
         outlook.allowance += wan.GetConvergenceDelay();
         outlook.brokenAssumption =
@@ -227,6 +239,18 @@ ScenarioExpectations::Assess(DomainId observer, DomainId subject)
     }
 
     outlook.hopeless = false;
+    for (const auto& [senders, receivers] : {std::pair(here, there), std::pair(there, here)})
+    {
+        if (auto blocked = m_faults.ExplainBlocked(HostSet(senders), HostSet(receivers));
+            !blocked.empty())
+        {
+            outlook.brokenAssumption = std::move(blocked);
+        }
+    }
+    if (outlook.brokenAssumption.empty())
+    {
+        outlook.brokenAssumption = ExplainClockJump(here, there);
+    }
     uint32_t widest = 0;
     for (const DomainId domain : {observer, subject})
     {
@@ -244,13 +268,14 @@ ScenarioExpectations::Assess(DomainId observer, DomainId subject)
     constexpr int LOCAL_STEPS = 5;
     constexpr int EXCHANGES = 3;
     outlook.allowance = Scale(localBound, LOCAL_STEPS) + GetAdmission(observer) +
-                        GetAdmission(subject) + wan.GetConvergenceDelay();
+                        GetAdmission(subject) + wan.GetConvergenceDelay() +
+                        m_faults.GetLongestHoldUp();
     if (!trip || m_network.GetGraph() == nullptr)
     {
         outlook.allowance += m_horizon;
         return outlook;
     }
-    const Nanos patience = policy.GetPatience(UINT32_MAX);
+    const Nanos patience = policy.GetPatience(UINT32_MAX) + m_faults.GetLongestHoldUp();
     const double losses = trip->chance < 1 ? std::log(NEGLIGIBLE) / std::log1p(-trip->chance) : 0;
     Nanos widening{};
     for (uint32_t attempt = 0; policy.GetWidth(attempt) < widest; ++attempt)
@@ -280,11 +305,69 @@ ScenarioExpectations::ExplainChannelLoss(DomainId domain) const
 }
 
 std::string
+ScenarioExpectations::ExplainClockJump(HostRange first, HostRange second) const
+{
+    for (const HostRange hosts : {first, second})
+    {
+        for (const HostId host :
+             m_faults.FindFirst(Action::CLOCK_JUMP) != nullptr ? hosts : HostRange())
+        {
+            if (m_faults.HasStruck(Action::CLOCK_JUMP, host))
+            {
+                return Concat("clocks do not jump, but that of host ", host, " did");
+            }
+        }
+    }
+    return "";
+}
+
+std::string
+ScenarioExpectations::ExplainMessageFaults(HostId observer, HostId subject) const
+{
+    for (std::string cause : {m_faults.ExplainBlocked(HostSet::Of(subject), HostSet::Of(observer)),
+                              ExplainClockJump({observer, 1}, {subject, 1})})
+    {
+        if (!cause.empty())
+        {
+            return cause;
+        }
+    }
+    // Gossip carries one host's mistake to all, so a fault anywhere may be the cause.
+    for (const Action action : {Action::CUT,
+                                Action::CUT_ONE_WAY,
+                                Action::DROP,
+                                Action::DELAY,
+                                Action::SLOW,
+                                Action::CLOCK_JUMP,
+                                Action::PAUSE,
+                                Action::PARTITION})
+    {
+        if (m_faults.FindFirst(action) != nullptr)
+        {
+            return "messages and timers are on time, but " + m_faults.DescribeFirst(action);
+        }
+    }
+    return "";
+}
+
+std::string
 ScenarioExpectations::ExplainMistake(HostId observer, HostId subject)
 {
     if (!m_hierarchy)
     {
-        return "";
+        return ExplainMessageFaults(observer, subject);
+    }
+    // The first to err is in the subject's domain, and others repeat it.
+    if (auto jump = ExplainClockJump({observer, 1}, m_roster.GetNeighbours(subject)); !jump.empty())
+    {
+        return jump;
+    }
+    if (m_hierarchy->policy.partitionable && !m_roster.GetNeighbours(subject).Contains(observer))
+    {
+        if (auto cause = ExplainMessageFaults(observer, subject); !cause.empty())
+        {
+            return cause;
+        }
     }
     const DomainDetector& detector = *m_hierarchy->detectors[observer];
     if (const Nanos safe = detector.GetBounds().timeout; detector.GetTimeout() < safe)

@@ -5,6 +5,7 @@
 
 #include "ns3/ft-detector-checker.h"
 #include "ns3/ft-domain-detector.h"
+#include "ns3/ft-fault-injector.h"
 #include "ns3/ft-federated-network.h"
 #include "ns3/ft-federation-policy.h"
 #include "ns3/ft-federation-tree.h"
@@ -36,6 +37,7 @@ class ScenarioExpectations : public Expectations
     ScenarioExpectations(const FederatedNetwork& network,
                          const Roster& roster,
                          const GroundTruth& truth,
+                         const FaultInjector& faults,
                          std::optional<Hierarchy> hierarchy,
                          Nanos horizon);
 
@@ -65,6 +67,8 @@ class ScenarioExpectations : public Expectations
     Outlook Assess(DomainId observer, DomainId subject);
     Deadline GetPartitionableDeadline(HostId observer, HostId subject, Nanos since);
     std::string FindSilentDomain(DomainId domain) const;
+    std::string ExplainMessageFaults(HostId observer, HostId subject) const;
+    std::string ExplainClockJump(HostRange first, HostRange second) const;
     std::string ExplainChannelLoss(DomainId domain) const;
     /** Between two vertices, on the worst of the equal routes. */
     std::optional<RoundTrip> MeasureRoundTrip(uint32_t from, uint32_t to) const;
@@ -72,6 +76,8 @@ class ScenarioExpectations : public Expectations
     const FederatedNetwork& m_network;
     const Roster& m_roster;
     const GroundTruth& m_truth;
+    const FaultInjector& m_faults;
+    double m_worstDrop;
     std::optional<Hierarchy> m_hierarchy;
     Nanos m_horizon;
     FederationTree m_tree;

@@ -33,7 +33,8 @@ GetDependencies()
         {"Wan", "OneWayLoss", "--oneWayLoss", {"OneWayDomain"}},
         {"Wan", "TailJitter", "--wanTail", {"TailShape"}},
         {"CrossTraffic", "CongestionShare", "--congestion", {"CongestionLength", "CongestionLoad"}},
-        {"Churn", "TimeToFailure", "--mttf", {"TimeToRepair", "Until"}},
+        {"Churn", "TimeToFailure", "--mttf", {"TimeToRepair"}},
+        {"Churn", "DomainTimeToFailure", "--domainMttf", {"DomainTimeToRepair"}},
         {"FederationModule",
          "Partitionable",
          "--partitionable",
@@ -192,6 +193,10 @@ DropUnusedAttributes(AttributesInForce& inForce,
                      const FederatedNetwork& network,
                      const FailureDetector& detector)
 {
+    if (!IsOn(inForce, "Churn::TimeToFailure") && !IsOn(inForce, "Churn::DomainTimeToFailure"))
+    {
+        Drop(inForce, {"Churn::Until"}, {"it needs --mttf or --domainMttf"});
+    }
     DropByDetector(inForce, detector);
     if (network.GetGraph() != nullptr)
     {
