@@ -50,6 +50,11 @@ def test_no_line_joins_categories(values, ticks):
     assert axes.containers[0][0].get_linestyle() == "None"
 
 
+def test_a_category_without_a_value_says_so():
+    axes = draw("detector", ["swim", "phi"], "remote.detection_time.mean_ns", float("nan"))
+    assert [text.get_text() for text in axes.texts] == ["no value"] * 2
+
+
 @pytest.mark.parametrize(
     ("metric", "mean", "label", "shown"),
     [

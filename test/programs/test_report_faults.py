@@ -84,8 +84,8 @@ def test_each_program_shows_its_faults(run, command, figure, who):
 def test_hundreds_of_faults_fit_a_page_and_none_is_left_out(run):
     draw = random.Random(1)
     rows = "".join(
-        f"{n / 60:.3f}s,{draw.choice(['duplicate', 'drop'])},{n % 97},{draw.randrange(97)},0.5,0.2s\n"
-        for n in range(500)
+        f"{n / 60:.3f}s,{action},{n % 97},{draw.randrange(97)},0.5,0.2s\n"
+        for n, action in enumerate(draw.choices(["duplicate", "drop"], k=500))
     )
     rows += "9s,partition,2,,,\n"
     figure = draw_figures(with_injected(run("ft-federation", *SMALL), rows))["timeline"]

@@ -139,6 +139,19 @@ def test_swim_spreads_an_accusation_and_then_a_death(run):
     assert first["4", "1"]["time"] < suspected <= first["4", "2"]["time"] < suspected + 3e8
 
 
+@pytest.mark.parametrize("detector", ["timeout", "swim"])
+def test_gateways_pass_news_between_pools(run, detector):
+    flags = [*CSMA, f"--detector={detector}", "--pools", "--duration=15s", "--pcap"]
+    result = run("ft-federation", *flags, faults="time,action,target\n1s,crash,4\n")
+    names = ["ft_pool.subject", "ft_pool.suspected", "ft_pool.acknowledgement"]
+    frames = decode_all(result.out / "wan.pcap", *names)
+    assert {tuple(frame["acknowledgement"]) for frame in frames} == {(), ("0",), ("1",)}
+    news = next(frame for frame in frames if frame["suspected"] == ["1"])
+    assert news["subject"] == ["4"] and news["info"].endswith("4.0 suspected")
+    abroad = next(r for r in result.events if r["event"] == "suspect" and int(r["node"]) < 3)
+    assert 0 < int(abroad["time_ns"]) - news["time"] < 1e7
+
+
 @pytest.mark.parametrize(
     ("algorithm", "size"), [("chandra-toueg", 3000), ("rotating", 10), ("quorum", 10)]
 )
@@ -180,6 +193,7 @@ def test_a_process_has_the_datagrams_of_its_table(run):
     result = run("ft-run", "--protocol=ping-pong", *flags)
     frames = decode_all(result.out / "wan.pcap", "ft_process.text")
     sends = list_sends(result)
+    decode_all(result.out / "lan.pcap")
     assert len(sends) - 1 <= len(frames) <= len(sends)
     for frame, send in zip(frames, sends, strict=False):
         assert frame["text"][0].startswith(send["kind"])

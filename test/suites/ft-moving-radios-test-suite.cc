@@ -215,7 +215,7 @@ EndAlthoughARadioNeverRests(SimulationCase& test)
     }
     const ElectionReport report = Elect(nodes)->Run();
     FT_CHECK(test, report.GetVerdict() == Verdict::UNDECIDED, report);
-    FT_CHECK(test, ToTime(report.duration) < Seconds(TURNS / 4), report);
+    FT_CHECK(test, ToTime(report.duration) < Seconds(TURNS / 4.0), report);
 }
 
 void

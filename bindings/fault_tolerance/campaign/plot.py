@@ -11,6 +11,7 @@ from ..report import style
 from . import quantities
 
 _MARKERS = "os^vD<>"
+_DASHES = ("-", "--", ":", "-.")
 _CHARACTERS_IN_A_LINE = 100
 _LOGARITHMIC_RATIO = 50
 
@@ -34,11 +35,12 @@ def plot(rows: pd.DataFrame, metric: str, x: str, others: list[str]) -> Any:
             axes.errorbar(
                 series["_x"],
                 mean,
-                [mean - low, high - mean],
+                [mean - low, high - mean] if (high - mean).notna().any() else None,
                 label=name if mean.notna().any() or not others else f"{name} (no value)",
                 color=style.COLOURS[number % len(style.COLOURS)],
                 marker=_MARKERS[number % len(_MARKERS)],
-                linestyle="-" if quantity else "none",
+                markerfacecolor="none" if number % 2 else None,
+                linestyle=_DASHES[number % len(_DASHES)] if quantity else "none",
                 capsize=2,
             )
         axes.grid(axis="y")
@@ -77,6 +79,9 @@ def _place_categories(axes: Any, rows: pd.DataFrame, x: str) -> pd.Series:
     slant = {"rotation": 35, "ha": "right", "rotation_mode": "anchor"} if crowded else {}
     axes.set_xticks(range(len(labels)), labels, **slant)
     axes.set(xlabel=quantities.name_option(x), xlim=(-0.5, len(labels) - 0.5))
+    for place in np.setdiff1d(places, places[rows["mean"].notna()]):
+        middle = {"ha": "center", "color": style.GREY, "transform": axes.get_xaxis_transform()}
+        axes.text(place, 0.5, "no value", **middle)
     order = pd.Series(rows["_series"].factorize()[0], rows.index).groupby(places)
     count = order.transform("size")
     return places + np.minimum(0.12, 0.7 / count) * (order.rank(method="first") - (count + 1) / 2)

@@ -48,7 +48,7 @@ class Accusations:
         """Writes the accusers beside their marks; those of one spot share a label."""
         if not 0 < self.count <= MOST_NAMED:
             return
-        beside = {"xytext": (-3, 0), "textcoords": "offset points", "ha": "right", "va": "bottom"}
+        beside = {"xytext": (0, 3.5), "textcoords": "offset points", "ha": "right", "va": "bottom"}
         for host, own in self._first.groupby("host"):
             spots = (own["time_ns"].diff() > duration / 12).cumsum()
             for _, spot in own.groupby(spots):

@@ -142,8 +142,8 @@ class Faults:
         )
         if any(row.is_band for row in self._rows):
             section.notes.append(
-                "Aggregated: an action with many targets has one tall row, with their number in "
-                "brackets. Its targets run from top to bottom; the table has their peers and values."
+                "Aggregated: an action with many targets has one tall row, with its count in "
+                "brackets. The targets run from top to bottom, and the table has peers and values."
             )
 
     def _draw_row(self, axes: Any, row: _Row, top: int, unit: float) -> None:
@@ -153,7 +153,7 @@ class Faults:
             text = style.to_label(_show_value(span) or "")
             width = (len(text) + 2) * self._duration / _CHARACTERS_IN_A_LINE
             end = span.start if span.end is None else span.end
-            start = span.start if end - span.start >= width else end
+            start: float = span.start if end - span.start >= width else end
             if start + width > self._duration:
                 start = span.start - width
             covers = any(s is not span and start < s.start < start + width for s in row.spans)
