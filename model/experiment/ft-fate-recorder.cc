@@ -284,11 +284,10 @@ FateRecorder::DescribeLosses(uint32_t observer, uint32_t subject) const
         return "none of its messages was lost since the last that arrived";
     }
     std::ranges::sort(all.first);
-    std::string text = "lost since its last message that arrived:";
+    std::string text = "since its last message arrived, those sent at these times were lost:";
     for (const auto& [sent, why] : all.first)
     {
-        text +=
-            Concat(text.back() == ':' ? " that of " : ", of ", FormatInstant(sent), " (", why, ')');
+        text += Concat(text.back() == ':' ? " " : ", ", FormatInstant(sent), " (", why, ')');
     }
     return all.count > all.first.size()
                ? Concat(text, " and ", all.count - all.first.size(), " more")

@@ -71,6 +71,13 @@ FormMajoritiesRing(const PlannedFault& recipe)
 {
     const HostSet& members = recipe.target.hosts;
     const uint32_t count = CountMembers(recipe, 4);
+    // The cuts grow with the square of the hosts.
+    if (constexpr uint32_t MOST = 2'000; count > MOST)
+    {
+        Refuse("majorities-ring takes at most ",
+               MOST,
+               " hosts; name fewer, such as one-per-domain");
+    }
     const uint32_t reach = (count / 2 + 1) / 2;
     Faults cuts;
     for (uint32_t member = 0; member + reach + 1 < count; ++member)

@@ -149,7 +149,7 @@ def test_the_witness_of_a_false_suspicion_lists_the_lost_heartbeats(run, channel
     assert (lost["fate"], lost["kind"]) == ("dropped", "heartbeat")
     time = f"{int(sent['time_ns']) / 1e9:.9f}".rstrip("0")
     witness = result.summary["properties"]["strong_accuracy"]["witness"]
-    assert witness.endswith(f"of {time} s (chance at host {pair[1]})")
+    assert witness.endswith(f" {time} s (chance at host {pair[1]})")
     assert sum(row["fate"] == "delivered" for row in fates) > 200
 
 

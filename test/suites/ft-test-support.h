@@ -81,6 +81,10 @@ inline uint32_t
 CountScenarios(uint32_t quickShare)
 {
     const char* text = std::getenv("FT_SCENARIOS");
+#ifdef __SANITIZE_ADDRESS__
+    // A scenario takes some ten times as long under the sanitizers.
+    quickShare = (quickShare + 4) / 5;
+#endif
     return text != nullptr ? std::stoul(text) : quickShare;
 }
 

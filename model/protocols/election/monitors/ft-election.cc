@@ -255,8 +255,8 @@ Election::OnFault(const PlannedFault& fault, bool ends)
     if (fault.action == Action::CLOCK_JUMP)
     {
         // A clock that goes back holds up beacons and their expiry for that long.
-        m_clockJumps = std::min(m_clockJumps + std::max(ends ? fault.length : -fault.length, 0ns),
-                                LONGEST_TIME);
+        const Nanos back = std::max(ends ? fault.length : -fault.length, 0ns);
+        m_caughtUp = std::min(std::max(m_caughtUp, TrueNow()) + back, LONGEST_TIME);
     }
     if (fault.action == Action::LINK_DELAY)
     {
@@ -397,7 +397,7 @@ Election::Survey()
         std::make_shared<Electorate>(std::move(ranks), std::move(up), std::move(edges));
     // The low levels of doubling are hidden state too, and take some 7 depths to come to rest.
     const Nanos hop = m_hop + m_slowestLink + GetFaults().GetLongestHoldUp();
-    m_quiet = 2 * m_holdTime + m_clockJumps +
+    m_quiet = 2 * m_holdTime + std::max(m_caughtUp - TrueNow(), 0ns) +
               Scale(hop, 2 + (m_rule->GetLevels().size() > 1 ? 8.0 * truth->depth : 0));
     m_allowance = m_quiet + Scale(hop, 8.0 * (m_rule->GetLevels().back().bound + 1));
     m_monitor->SetPatience(m_quiet, m_allowance);

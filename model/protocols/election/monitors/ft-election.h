@@ -103,7 +103,7 @@ class Election : public Experiment
     double m_scheduledDrop = 0;
     Nanos m_scheduledSlowness{};
     Nanos m_slowestLink{}; //!< the longest delay that a fault has given a link
-    Nanos m_clockJumps{};  //!< the sum of their sizes
+    Nanos m_caughtUp{};    //!< when all clocks that were set back have made up for it
     std::size_t m_links = 0;
     Nanos m_period{};
     Nanos m_leastInterval{};
