@@ -109,6 +109,10 @@ GetSignatures()
         {"ns3::ft::HeartbeatRival::HeartbeatCallback", Encode({"sender", "incarnation", "sent_ns"},
             +[](At, HostId, const FlatHeartbeat& beat) {
                 return Fields{uint32_t{beat.sender}, beat.incarnation, beat.sent.count()}; })},
+        {"ns3::ft::SwimDetector::AccuseCallback", Encode({"subject"},
+            +[](At, HostId, HostId accused) { return Fields{uint32_t{accused}}; })},
+        {"ns3::ft::SwimDetector::RefuteCallback", Encode({"swim_incarnation"},
+            +[](At, HostId, uint32_t incarnation) { return Fields{incarnation}; })},
         {"ns3::ft::FederationModule::ActiveCallback", Encode({"active"},
             +[](At, HostId, bool active) { return Fields{active}; })},
         {"ns3::ft::FederationModule::SentCallback", Encode({"to"},

@@ -134,7 +134,7 @@ class Inputs:
         return to_csv(columns, ([row.get(column) for column in columns] for row in rows))
 
     def _hosts(self, hosts: object) -> object:
-        """The cell for a host or a collection of them. Text that is no node's name stays as it is."""
+        """The cell for a host or a collection of them. Text that is no node's name stays."""
         if isinstance(hosts, list | set | frozenset | range) or getattr(hosts, "ndim", 0) == 1:
             return self._join(hosts)  # type: ignore[arg-type]
         if not self._election:

@@ -140,7 +140,12 @@ Flags::AddAttribute(const std::string& name,
                     Translator translate)
 {
     const TypeId::AttributeInformation known = FindAttribute(attribute);
-    Add(Has(name) && name != "load" ? "federation." + name : name, help, ShowDefault(known), {});
+    const std::string freeName = Has(name) && name != "load" ? "federation." + name : name;
+    if (m_preferred.contains(name))
+    {
+        Prefer(freeName, m_preferred.at(name));
+    }
+    Add(freeName, help, ShowDefault(known), {});
     Overrides(attribute);
     Flag& flag = m_flags.back();
     flag.translate = translate ? std::move(translate) : [](const std::string& text) {
@@ -280,7 +285,9 @@ Flags::Apply(Flag& flag)
         return flag.text.empty() ? void()
                                  : At(Describe(flag.name), [&] { flag.handler(flag.text); });
     }
-    for (const std::string& attribute : flag.given ? flag.attributes : std::vector<std::string>())
+    // Not sooner: Python lists a program's flags in the process from which all runs fork.
+    const bool sets = flag.given || m_preferred.contains(flag.name);
+    for (const std::string& attribute : sets ? flag.attributes : std::vector<std::string>())
     {
         const StringValue value(At(Describe(flag.name), [&] { return GetValue(flag); }));
         // Choices::Check refuses a value that the attribute which the run uses could not take.

@@ -2,7 +2,6 @@
 
 #include "ft-protocol.h"
 
-#include "ns3/boolean.h"
 #include "ns3/ft-disk.h"
 #include "ns3/ft-outside-process.h"
 #include "ns3/ft-protocol-monitor.h"
@@ -10,7 +9,6 @@
 #include "ns3/ipv4.h"
 #include "ns3/pointer.h"
 #include "ns3/queue.h"
-#include "ns3/string.h"
 
 #include <algorithm>
 #include <array>
@@ -213,9 +211,9 @@ ProtocolLayer::ProtocolLayer(Protocol protocol, Flags& flags)
     // The perfect mode would miss the crash of a domain's last host, and so fail the user's run.
     if (m_protocol.m_detector == "hierarchical" && flags.Peek("detector").empty())
     {
-        SetDefaultChecked("ns3::ft::FederationModule::Partitionable", BooleanValue(true));
+        flags.Prefer("partitionable", "true");
     }
-    SetDefaultChecked("ns3::ft::FederatedNetwork::Lan", StringValue("switch"));
+    flags.Prefer("lan", "switch");
     m_below = Create("federation", flags);
     flags.AddAttribute("diskWrite",
                        "time that a write to a host's disk takes",

@@ -135,7 +135,7 @@ def test_a_bad_flag_is_named(run, flag, cause):
     [
         ("1,crash,48", "unknown host 48"),
         ("-1,crash,4", "time: '-1' is a negative time"),
-        ("1,cra", "the row has no target"),
+        ("1,crash", "the row has no target"),
         ("1,partition,6", "unknown domain 6"),
         ("1,link-down,0,3", "there is no link between 0 and 3"),
         ("1,corrupt,0", "corrupt is a fault of leader election"),
@@ -186,6 +186,7 @@ def test_a_folder_holds_one_whole_run(run, tmp_path):
     names = {path.name for path in first.out.iterdir()}
     assert names - {".written"} == {
         "events.csv",
+        "injected.csv",
         "vertices.csv",
         "links.csv",
         "summary.json",

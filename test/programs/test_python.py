@@ -162,6 +162,7 @@ def test_every_trace_source_of_the_module_fires():
         small(detector="chen", faults=faults),
         ft.Election("ring:4"),
         ft.Protocol("counter", "ring:3", hosts=1, duration=1, load=LIBRARY),
+        small(detector="swim", duration=20, faults=ft.Faults().pause(1, 0, 8)),
     ]
     sources = ft.trace_sources()
     declared = {
@@ -173,8 +174,9 @@ def test_every_trace_source_of_the_module_fires():
     ours = sources[sources.index.str.contains("::ft::(?!.*Again)")]
     for source, fields in ours.fields.items():
         events = []
-        which = 2 if "Election" in source else 1 if "Rival" in source else 0
-        experiments[3 if "Process" in source else which].replace().on(source, events.append).run()
+        kinds = {"Rival": 1, "Election": 2, "Process": 3, "Swim": 4}
+        which = next((index for kind, index in kinds.items() if kind in source), 0)
+        experiments[which].replace().on(source, events.append).run()
         assert events and list(vars(events[0])) == fields, source
 
 
@@ -332,6 +334,11 @@ def test_the_program_repeats_a_run_from_its_summary(run, tmp_path):
     flags = [f"{name}={settings[name]}" for name in ("--topology", "--faults", "--hosts")]
     done = run("ft-federation", *flags, "--duration=4")
     assert (done.out / "events.csv").read_bytes() == events_of(result)
+
+
+def test_the_defaults_of_one_program_stay_its_own():
+    assert ft.Protocol.flags().default["lan"] == "switch"
+    assert small().run().summary["settings"]["--lan"] == "csma"
 
 
 def test_attributes_and_flags_are_listed():

@@ -58,7 +58,7 @@ TAKES_EFFECT = {
     BASE: "topology=line:3 hosts=5 rtt=rtt.csv wanLoss=0.5 wanJitter=5ms wanTail=5ms "
     "wanBursts=50% oneWayLoss=0.9 congestion=50% load=0.3 channel=tdma channelLoss=0.1 "
     "detector=swim partitionable=true heartbeat=50ms timeout=300ms drift=0.01 "
-    "faults=dead.csv mttf=5s duration=2s pcap=false RngRun=2 RngSeed=2 "
+    "faults=dead.csv mttf=5s domainMttf=5s fates=true duration=2s pcap=false RngRun=2 RngSeed=2 "
     "DomainDetector::MaxLostFrames=1 DomainDetector::MaxStall=5ms FederationModule::Refill=false "
     "FederationModule::Burst=1 FederationModule::Port=9 FederatedNetwork::DedicatedRate=10Mbps "
     "FederatedNetwork::DedicatedDelay=1us FederatedNetwork::LanRate=10Mbps "
@@ -75,6 +75,8 @@ TAKES_EFFECT = {
     f"{BASE} --topology=two.txt --partitionable": "largest=true",
     f"{BASE} --topology=costs.txt --linkFields=3:ignore": "linkFields=3:delay",
     f"{BASE} --mttf=3s": "mttr=1s Churn::Until=1s",
+    f"{BASE} --domainMttf=3s": "domainMttr=1s Churn::Until=1s "
+    f"Churn::DomainTimeToRepair={CONSTANT}",
     f"{BASE} --load=0.3": "CrossTraffic::Burst=3ms",
     f"{BASE} --congestion=50%": "CrossTraffic::CongestionLength=10ms "
     "CrossTraffic::CongestionLoad=1.01",
@@ -154,6 +156,7 @@ TWINS = {
     "wanBursts": "Wan::BurstShare",
     "oneWayLoss": "Wan::OneWayLoss",
     "congestion": "CrossTraffic::CongestionShare",
+    "fates": "Experiment::RecordFates",
     "lan": "FederatedNetwork::Lan",
     "load": "CrossTraffic::Load",
     "channelLoss": "FederatedNetwork::DedicatedLoss",
@@ -175,7 +178,8 @@ TWINS = {
 for _run, _settings in {
     ELECTION: "Election::Algorithm=doubling",
     DAEMON: "Election::Algorithm=doubling",
-    BASE: f"DomainDetector::Timeout=300ms Churn::TimeToFailure={CONSTANT}",
+    BASE: f"DomainDetector::Timeout=300ms Churn::TimeToFailure={CONSTANT} "
+    f"Churn::DomainTimeToFailure={CONSTANT}",
     f"{BASE} --mttf=3s": f"Churn::TimeToRepair={CONSTANT}",
     TIMEOUT: "RivalDetector::Period=100ms TimeoutDetector::Timeout=2s RivalDetector::Pools=true",
 }.items():
@@ -184,6 +188,7 @@ for _run, _settings in {
 # A run, and settings that could do nothing in it.
 IS_REFUSED = {
     BASE: "mttr=1s Churn::Until=1s Wan::TailShape=3 Wan::BurstLength=1s Wan::OneWayDomain=1 "
+    "domainMttr=1s "
     "CrossTraffic::Burst=3ms CrossTraffic::CongestionLoad=2 FederationModule::ProbeInterval=1s "
     "FederatedNetwork::RadioRadius=15 TdmaDevice::Slots=8 RivalDetector::Period=2s "
     "ConsensusApplication::Lag=1ms Election::Algorithm=doubling BusChannel::Delay=1us "
@@ -219,7 +224,7 @@ IS_REFUSED = {
     "FederatedNetwork::LanRate=1Mbps DomainDetector::Period=1s ns3::PointToPointChannel::Delay=1s "
     f"Churn::TimeToFailure={CONSTANT}",
     f"{ELECTION} --start=corrupt": "ElectionAgent::StartCorrupt=false",
-    DAEMON: "pcap=true loss=0.1 period=50ms hold=1s ElectionAgent::MinInterval=5ms "
+    DAEMON: "fates=true pcap=true loss=0.1 period=50ms hold=1s ElectionAgent::MinInterval=5ms "
     "Election::ExpectedLoss=0.3 Election::RadioRange=40 FederatedNetwork::WanDelay=9ms",
     TABLE1: "SwimDetector::HealthLimit=1 FederatedNetwork::WanRate=1Mbps",
 }

@@ -233,7 +233,7 @@ def test_a_name_strikes_what_its_number_does(run, tmp_path):
     [
         ("partition,Wels", "no node of the topology has the id or the label 'Wels'"),
         ("partition,Twin", "2 nodes have the label 'Twin'; use the id"),
-        ("crash,a", "target: 'a' is not the number of a host"),
+        ("crash,a", "'a' is not the number of a host"),
     ],
 )
 def test_bad_names_are_refused(run, tmp_path, row, message):
