@@ -84,7 +84,7 @@ TAKES_EFFECT = {
     f"{BASE} --oneWayLoss=0.9": "Wan::OneWayDomain=1",
     f"{BASE} --wanTail=5ms": "Wan::TailShape=3",
     f"{BASE} --channel=bus": "BusNetDevice::ReceiveErrorModel=ns3::RateErrorModel[ErrorRate=0.01]",
-    LOSSY: "replicas=1 FederationModule::RetryInterval=50ms",
+    LOSSY: "replicas=1 FederationModule::RetryInterval=50ms FederationModule::EarlyRepeats=1",
     RADIO: "TdmaDevice::Slots=8 TdmaDevice::StaticSlots=true TdmaDevice::Countdown=false "
     "TdmaDevice::Megabits=24 FederatedNetwork::RadioRadius=15",
     f"{CUT} --partitionable": "FederationModule::ProbeInterval=100ms "

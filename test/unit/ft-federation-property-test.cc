@@ -38,6 +38,7 @@ class World
         }
         m_policy.levels = 2 + Below(3);
         m_policy.retryInterval = 10ms;
+        m_policy.earlyRepeats = seed % 3;
         m_policy.partitionable = Below(3) == 0;
         m_policy.probeInterval = 20ms;
         m_policy.unreachableTimeout = 60ms;

@@ -124,7 +124,7 @@ TEST(HeartbeatBounds, TimeoutOutlastsTheLeaseOnAnyTwoClocks)
     {
         const Nanos period = 1ms + Scale(1s, share(random));
         const Synchrony synchrony{period,
-                                  Scale(period, share(random) / 2),
+                                  Scale(period, share(random) * (sample % 2 == 0 ? 0.5 : 5)),
                                   share(random) / 10,
                                   static_cast<uint32_t>(random() % 4)};
         const Nanos access = Scale(period, share(random) / 4);
@@ -134,7 +134,9 @@ TEST(HeartbeatBounds, TimeoutOutlastsTheLeaseOnAnyTwoClocks)
         // The worst case: a slow sender whose last heard frame left at once, and a fast observer.
         const Clock sender(-synchrony.maxDrift);
         const Clock observer(synchrony.maxDrift);
-        const Nanos due = (synchrony.maxLostFrames + 1) * period;
+        // A lost heartbeat that a stall holds up until the next is due puts that one off.
+        const Nanos slip = synchrony.maxStall + access >= period ? bounds.grace : 0s;
+        const Nanos due = period + synchrony.maxLostFrames * (period + slip);
         EXPECT_LT(sender.When(due + bounds.grace) + propagation, observer.When(bounds.timeout));
         EXPECT_GT(observer.When(due + bounds.grace),
                   observer.When(due) + synchrony.maxStall + access);

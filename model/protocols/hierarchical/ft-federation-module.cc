@@ -41,6 +41,14 @@ FederationModule::GetTypeId()
                           TimeValue(ToTime(defaults.retryInterval)),
                           MakeTimeAccessor(&FederationModule::m_retryInterval),
                           MakeTimeChecker(MilliSeconds(1), Days(30)))
+            .AddAttribute(
+                "EarlyRepeats",
+                "How often news that is not yet acknowledged is repeated within the first "
+                "RetryInterval: after a quarter of it, a sixteenth, and so on. On a lossy WAN this "
+                "buys speed with bytes for each crash, and none at rest.",
+                UintegerValue(defaults.earlyRepeats),
+                MakeUintegerAccessor(&FederationModule::m_earlyRepeats),
+                MakeUintegerChecker<uint32_t>(0, 4))
             .AddAttribute("Burst",
                           "The most datagrams that a module sends in one millisecond.",
                           UintegerValue(defaults.burst),
@@ -130,7 +138,8 @@ FederationModule::GetPolicy() const
             m_partitionable,
             ToNanos(m_probeInterval),
             ToNanos(m_unreachableTimeout),
-            m_probePhase};
+            m_probePhase,
+            m_earlyRepeats};
 }
 
 bool

@@ -65,6 +65,7 @@ class FederationModule : public FailureDetector, private DomainListener
     uint32_t m_replicas = 0;
     bool m_refill = true;
     Time m_retryInterval;
+    uint32_t m_earlyRepeats = 0;
     uint32_t m_burst = 0;
     uint32_t m_levels = 0;
     bool m_partitionable = false;

@@ -25,6 +25,8 @@ struct FederationPolicy
     Nanos unreachableTimeout = std::chrono::seconds(2);
     double probePhase = 0; //!< the share of its interval by which the very first probe is early
 
+    uint32_t earlyRepeats = 0; //!< of a report with news, before its first retry
+
     /** The hosts of a domain that can ever run its module. */
     HostRange GetCandidates(HostRange domain) const
     {
@@ -56,6 +58,12 @@ struct FederationPolicy
             }
         }
         return contacts;
+    }
+
+    /** When a first attempt is sent again, from its start: at ..., 1/16 and 1/4 of its patience. */
+    Nanos GetRepeatTime(uint32_t repeat) const
+    {
+        return repeat == 0 ? Nanos(0) : retryInterval / (1 << 2 * (earlyRepeats + 1 - repeat));
     }
 
     /** How long an attempt waits for its acknowledgement. */

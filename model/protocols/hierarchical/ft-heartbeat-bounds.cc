@@ -25,7 +25,11 @@ HeartbeatBounds::Derive(const Synchrony& synchrony, Nanos maxAccess, Nanos propa
     const double slow = 1 - synchrony.maxDrift;
     HeartbeatBounds bounds;
     bounds.grace = Scale(synchrony.maxStall + maxAccess, fast) + MARGIN;
-    const Nanos silence = Scale(synchrony.period, synchrony.maxLostFrames + 1.0) + bounds.grace;
+    bounds.slips = bounds.grace - MARGIN >= synchrony.period;
+    // Where the schedule slips, the lateness of lost heartbeats adds up.
+    const double frames = synchrony.maxLostFrames + 1.0;
+    const Nanos silence =
+        Scale(synchrony.period, frames) + Scale(bounds.grace, bounds.slips ? frames : 1);
     bounds.timeout = Scale(Scale(silence, 1 / slow) + propagation, fast) + MARGIN;
     bounds.lateness = propagation + synchrony.maxStall + MARGIN;
     bounds.maxDrift = synchrony.maxDrift;
@@ -74,8 +78,8 @@ EthernetBudget::Derive(const Synchrony& synchrony,
 
     const double newsShare = (1 + synchrony.maxDrift) * news / budget.newsInterval;
     budget.maxAccess = Scale(Scale(heartbeat, hosts) + news, 1 / (1 - newsShare));
-    const Nanos needed = Scale(budget.maxAccess + synchrony.maxStall, 1 + synchrony.maxDrift);
-    if (needed >= synchrony.period)
+    budget.spacing = Scale(budget.maxAccess, 1 + synchrony.maxDrift) + MARGIN;
+    if (budget.spacing >= synchrony.period)
     {
         Refuse("the dedicated channel cannot carry a heartbeat every ",
                FormatTime(synchrony.period),
@@ -85,8 +89,6 @@ EthernetBudget::Derive(const Synchrony& synchrony,
                hosts,
                " hosts and their news need ",
                FormatTime(budget.maxAccess),
-               ", and a host may stall for ",
-               FormatTime(synchrony.maxStall),
                "; lengthen the heartbeat, or use fewer hosts or a faster channel");
     }
     return budget;

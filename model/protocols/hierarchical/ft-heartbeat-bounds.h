@@ -27,6 +27,7 @@ struct HeartbeatBounds
     Nanos lateness{};  //!< what detection may take beyond the timeout
     Nanos admission{}; //!< how long a starting host may wait for the channel before it halts
     double maxDrift = 0;
+    bool slips = false; //!< a stall can reach the next heartbeat's time, and put that off
 
     /**
      * @param maxAccess the longest from handing over a heartbeat until all of it has left
@@ -46,6 +47,7 @@ struct EthernetBudget
     Nanos backoffSlot{};  //!< how often a waiting sender tries again
     Nanos newsInterval{}; //!< the least time between a host's frames of news
     Nanos maxAccess{};    //!< holds however the hosts' phases have drifted
+    Nanos spacing{};      //!< between a host's heartbeats, on its clock, for maxAccess to hold
 
     /** Throws an InputError if the channel cannot carry the heartbeats. */
     static EthernetBudget Derive(const Synchrony& synchrony,

@@ -116,6 +116,8 @@ HeartbeatDetector::OnDetectorStart()
     m_synchrony = GetSynchrony();
     const auto bounds = HeartbeatBounds::Derive(m_synchrony, budget.maxAccess, GetPropagation());
     m_grace = bounds.grace;
+    m_slips = bounds.slips;
+    m_spacing = budget.spacing;
     m_newsInterval = budget.newsInterval;
     // A fixed backoff that never gives up bounds the wait; ns-3's CSMA has no collisions to break.
     if (const auto csma = DynamicCast<CsmaNetDevice>(m_device))
@@ -136,7 +138,7 @@ HeartbeatDetector::OnDetectorStart()
         (period / domain.size * domain.RankOf(GetHost().GetId()) + Scale(period, GetPhase())) %
         period;
     const Nanos now = GetHost().Now();
-    m_nextHeartbeat = phase + (now - phase + period - Nanos(1)) / period * period;
+    m_nextHeartbeat = m_nextSlot = phase + (now - phase + period - Nanos(1)) / period * period;
     m_heartbeatTimer.SetAt(m_nextHeartbeat);
     GetHost().SetLease(m_nextHeartbeat + m_grace);
 }
@@ -155,7 +157,18 @@ HeartbeatDetector::SendHeartbeat()
 {
     const Ptr<Packet> frame = HeartbeatHeader::Pack(GetHeartbeat());
     m_heartbeatUid = frame->GetUid();
-    m_nextHeartbeat += m_synchrony.period;
+    const Nanos period = m_synchrony.period;
+    if (m_slips)
+    {
+        // Catching up on the slots that a stall has missed would crowd out the other hosts.
+        const Nanos now = GetHost().Now();
+        m_nextSlot += now < m_nextSlot ? Nanos(0) : ((now - m_nextSlot) / period + 1) * period;
+        m_nextHeartbeat = std::max(m_nextSlot, now + m_spacing);
+    }
+    else
+    {
+        m_nextHeartbeat += period;
+    }
     m_heartbeatTimer.SetAt(m_nextHeartbeat);
     GetHost().TapSend(*frame, {"heartbeat", true});
     m_device->Send(frame, m_everyone, HEARTBEAT_ETHERTYPE);

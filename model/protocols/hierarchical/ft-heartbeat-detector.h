@@ -54,10 +54,13 @@ class HeartbeatDetector : public DomainDetector, private FrameSink, private Send
     Address m_everyone;
     Synchrony m_synchrony;
     Nanos m_grace{};
+    bool m_slips = false;
+    Nanos m_spacing{};
     Nanos m_newsInterval{};
 
     HostTimer m_heartbeatTimer;
     Nanos m_nextHeartbeat{};
+    Nanos m_nextSlot{}; //!< of the fixed schedule, if heartbeats can slip from it
     uint64_t m_heartbeatUid = NO_FRAME;
 
     HostTimer m_newsTimer;

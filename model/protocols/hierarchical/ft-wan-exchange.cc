@@ -128,7 +128,7 @@ void
 WanExchange::Restart(const Group& sibling, Nanos now)
 {
     Link& link = GetLink(sibling);
-    link.attempt = 0;
+    link.attempt = link.repeats = 0;
     for (const Entry& entry : m_known.GetEntries(m_roster.GetAllHosts()))
     {
         if (IsOwed(sibling, entry, true))
@@ -254,7 +254,8 @@ WanExchange::Receive(const WanMessage& message, Nanos now)
             {message.sender, message.serial, m_newsTaken + m_news.size()});
         ReleaseAcknowledgements();
     }
-    else if (link.attempt = 0; link.firstSerial != 0 && message.acknowledged >= link.firstSerial)
+    else if (link.attempt = link.repeats = 0;
+             link.firstSerial != 0 && message.acknowledged >= link.firstSerial)
     {
         link.inFlight.clear();
         link.firstSerial = 0;
@@ -342,7 +343,17 @@ WanExchange::Attempt(const Group& sibling, Nanos now)
     {
         m_outbox.push_back({contact});
     }
-    SetDue(sibling, now + m_policy.GetPatience(link.attempt++));
+    const Nanos spent = m_policy.GetRepeatTime(link.repeats);
+    const bool hasNews = !link.waiting.empty() || !link.inFlight.empty();
+    if (link.attempt == 0 && hasNews && link.repeats < m_policy.earlyRepeats)
+    {
+        SetDue(sibling, now + m_policy.GetRepeatTime(++link.repeats) - spent);
+    }
+    else
+    {
+        link.repeats = 0;
+        SetDue(sibling, now + m_policy.GetPatience(link.attempt++) - spent);
+    }
 }
 
 WanMessage

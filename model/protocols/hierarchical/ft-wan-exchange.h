@@ -66,6 +66,7 @@ class WanExchange
         bool stale = false;       //!< a report is owed, even an empty one
         uint64_t firstSerial = 0; //!< of the reports that hold all of inFlight; 0 if none is open
         uint32_t attempt = 0;
+        uint32_t repeats = 0; //!< of the first attempt
         Nanos due = NEVER;
     };
 
