@@ -59,7 +59,22 @@ ConsensusHelper::Install(Ptr<Federation> federation, uint32_t domain) const
 }
 
 Ptr<ConsensusGroup>
-ConsensusHelper::InstallOn(Ptr<Federation> federation, HostRange hosts, bool local) const
+ConsensusHelper::Install(Ptr<Federation> federation, const HostGroup& members) const
+{
+    const HostRange all = federation->GetRoster().GetAllHosts();
+    if (members.size == 0)
+    {
+        Refuse("a group needs at least one member");
+    }
+    if (const HostId last = members[members.size - 1]; !all.Contains(last))
+    {
+        Refuse("unknown host ", last, "; the hosts are 0 to ", all.size - 1);
+    }
+    return InstallOn(federation, members, false);
+}
+
+Ptr<ConsensusGroup>
+ConsensusHelper::InstallOn(Ptr<Federation> federation, const HostGroup& hosts, bool local) const
 {
     const auto detectorOf = [&](HostId host) {
         const Ptr<FailureDetector> own = federation->GetDomainDetector(host);

@@ -27,9 +27,13 @@ class ConsensusHelper
     Ptr<ConsensusGroup> Install(Ptr<Federation> federation) const;
     /** On the hosts of one domain, with that domain's own detector if there is one. */
     Ptr<ConsensusGroup> Install(Ptr<Federation> federation, uint32_t domain) const;
+    /** On any hosts, such as HostGroup::Of({0, 8, 16}), with the whole federation's detector. */
+    Ptr<ConsensusGroup> Install(Ptr<Federation> federation, const HostGroup& members) const;
 
   private:
-    Ptr<ConsensusGroup> InstallOn(Ptr<Federation> federation, HostRange hosts, bool local) const;
+    Ptr<ConsensusGroup> InstallOn(Ptr<Federation> federation,
+                                  const HostGroup& hosts,
+                                  bool local) const;
 
     ObjectFactory m_algorithm;
     ObjectFactory m_application;

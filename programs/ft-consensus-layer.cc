@@ -13,6 +13,47 @@
 namespace ns3::ft
 {
 
+namespace
+{
+
+/** Sets of hosts with commas between them, which is how Python writes a list. */
+HostGroup
+FindMembers(const Federation& federation, const std::string& text)
+{
+    std::vector<std::string> sets;
+    boost::split(sets, text, [](char c) { return c == ','; });
+    std::vector<uint32_t> members;
+    for (const std::string& set : sets)
+    {
+        if (Trim(set).empty())
+        {
+            Refuse("a comma must stand between two hosts or sets of hosts");
+        }
+        std::ranges::copy(federation.FindHosts(std::string(Trim(set))).List(),
+                          std::back_inserter(members));
+    }
+    return HostGroup::Of(std::move(members));
+}
+
+/** Flags and schedules call a domain by its vertex. */
+uint32_t
+FindDomainAt(const FederatedNetwork& network, uint32_t vertex)
+{
+    const std::vector<Domain>& domains = network.GetDomains();
+    const auto found = std::ranges::find(domains, vertex, &Domain::vertex);
+    if (vertex > domains.back().vertex)
+    {
+        Refuse("unknown domain ", vertex, "; the last is ", domains.back().vertex);
+    }
+    if (found == domains.end())
+    {
+        Refuse("vertex ", vertex, " has no hosts");
+    }
+    return found - domains.begin();
+}
+
+} // namespace
+
 static const bool CONSENSUS_IS_REGISTERED = Layer::Register<ConsensusLayer>("consensus");
 
 ConsensusLayer::ConsensusLayer(Flags& flags)
@@ -48,6 +89,16 @@ ConsensusLayer::AddAlgorithmFlags()
                 "only this domain's hosts take part, on their local detector",
                 "",
                 [this](const std::string& text) { m_domain = ParseCount(text); });
+    m_flags.Add("members",
+                "only these hosts take part, such as '0 4 8-9', domain:2 or one-per-domain",
+                "",
+                [this](const std::string& text) {
+                    if (m_domain)
+                    {
+                        Refuse("--domain chooses the members too; give one of them");
+                    }
+                    m_members = text;
+                });
     m_flags.Add("mistakes",
                 "for ns3::ft::SyntheticDetector: a CSV file of time, observer, subject, length",
                 "",
@@ -135,6 +186,24 @@ ConsensusLayer::Run(const Preparation& prepare)
     });
 }
 
+Ptr<ConsensusGroup>
+ConsensusLayer::InstallGroup(Ptr<Federation> federation) const
+{
+    if (!m_members.empty())
+    {
+        return At(m_flags.Describe("members"), [&] {
+            return m_helper.Install(federation, FindMembers(*federation, m_members));
+        });
+    }
+    if (m_domain)
+    {
+        return At(m_flags.Describe("domain"), [&] {
+            return m_helper.Install(federation, FindDomainAt(*federation->GetNetwork(), *m_domain));
+        });
+    }
+    return At(m_flags.Describe("algorithm"), [&] { return m_helper.Install(federation); });
+}
+
 void
 ConsensusLayer::Install(Ptr<Federation> federation) const
 {
@@ -148,9 +217,7 @@ ConsensusLayer::Install(Ptr<Federation> federation) const
     {
         At("--mistakes", [&] { ScriptMistakes(*federation, m_mistakes); });
     }
-    const auto group = At(m_flags.Describe(m_domain ? "domain" : "algorithm"), [&] {
-        return m_domain ? m_helper.Install(federation, *m_domain) : m_helper.Install(federation);
-    });
+    const Ptr<ConsensusGroup> group = InstallGroup(federation);
     for (const Slowdown& host : m_slowHosts)
     {
         At(m_flags.Describe("slowHosts"),

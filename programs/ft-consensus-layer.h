@@ -29,6 +29,7 @@ class ConsensusLayer : public Layer
     static std::vector<Slowdown> ParseSlowdowns(const std::string& text, bool ofLinks);
     /** Slows what is to be slow, and installs consensus with its workload. */
     void Install(Ptr<Federation> federation) const;
+    Ptr<ConsensusGroup> InstallGroup(Ptr<Federation> federation) const;
     void AddAlgorithmFlags();
     void AddWorkloadFlags();
     void AddDelayFlags();
@@ -38,6 +39,7 @@ class ConsensusLayer : public Layer
     ConsensusHelper m_helper;
     Workload m_workload;
     std::optional<uint32_t> m_domain;
+    std::string m_members;
     std::vector<Slowdown> m_slowHosts;
     std::vector<Slowdown> m_slowLinks;
     std::string m_mistakes;

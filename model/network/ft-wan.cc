@@ -88,7 +88,7 @@ Wan::GetTypeId()
                 MakeDoubleAccessor(&Wan::m_oneWayLoss),
                 MakeDoubleChecker<double>(0, 1))
             .AddAttribute("OneWayDomain",
-                          "The domain that hears badly.",
+                          "The vertex of the domain that hears badly.",
                           UintegerValue(0),
                           MakeUintegerAccessor(&Wan::m_oneWayDomain),
                           MakeUintegerChecker<uint32_t>())
@@ -148,11 +148,7 @@ Wan::AssignStreams(int64_t stream)
 uint32_t
 Wan::AddRouter(Ptr<Node> router, bool hasDomain)
 {
-    if (hasDomain)
-    {
-        m_domainVertices.push_back(m_sites.size());
-    }
-    m_sites.emplace_back().router = router;
+    m_sites.push_back({router, {}, hasDomain});
     m_routes.AddVertex();
     return m_sites.size() - 1;
 }
@@ -529,22 +525,17 @@ Wan::Lose(const Ptr<const Packet>& packet, uint32_t vertex, DropCause cause) con
     }
 }
 
-uint32_t
-Wan::GetOneWayVertex() const
-{
-    return m_oneWayDomain < m_domainVertices.size() ? m_domainVertices[m_oneWayDomain] : UINT32_MAX;
-}
-
 std::optional<Time>
 Wan::DrawCrossing(uint32_t from, uint32_t to, uint64_t flow, const Ptr<const Packet>& packet)
 {
-    if (m_oneWayLoss > 0 && m_oneWayDomain >= m_domainVertices.size())
+    if (m_oneWayLoss > 0 &&
+        (m_oneWayDomain >= m_sites.size() || !m_sites[m_oneWayDomain].hasDomain))
     {
-        Refuse("ns3::ft::Wan::OneWayDomain: there is no domain ", m_oneWayDomain);
+        Refuse("ns3::ft::Wan::OneWayDomain: there is no domain at vertex ", m_oneWayDomain);
     }
     const auto draw = [this, to] { return m_crossingRandom.Get(to)->GetValue(); };
     const auto happens = [&](double chance) { return chance > 0 && draw() < chance; };
-    if (happens(m_loss) || (to == GetOneWayVertex() && happens(m_oneWayLoss)))
+    if (happens(m_loss) || (to == m_oneWayDomain && happens(m_oneWayLoss)))
     {
         Lose(packet, to, DropCause::CROSSING);
         return std::nullopt;
@@ -570,13 +561,13 @@ Wan::DrawCrossing(uint32_t from, uint32_t to, uint64_t flow, const Ptr<const Pac
 double
 Wan::GetLoss() const
 {
-    return GetLossInto(GetOneWayVertex());
+    return GetLossInto(m_oneWayDomain);
 }
 
 double
 Wan::GetLossInto(uint32_t vertex) const
 {
-    const double oneWay = vertex == GetOneWayVertex() ? m_oneWayLoss : 0;
+    const double oneWay = vertex == m_oneWayDomain ? m_oneWayLoss : 0;
     return 1 - (1 - m_loss) * (1 - oneWay) * (1 - m_burstShare * m_burstLoss);
 }
 

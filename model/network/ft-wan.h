@@ -124,6 +124,7 @@ class Wan : public Object
     {
         Ptr<Node> router;
         std::vector<uint32_t> links;
+        bool hasDomain = true;
         bool up = true;
         bool partitioned = false;
     };
@@ -133,12 +134,10 @@ class Wan : public Object
     uint32_t GetDirection(uint32_t link, uint32_t from) const;
     std::optional<uint32_t> FindBurst(uint32_t from, uint32_t to, uint64_t flow);
     bool JoinsRanks(const Link& link) const;
-    uint32_t GetOneWayVertex() const;
     void Refresh(const std::vector<uint32_t>& links);
     void Converge(const std::vector<std::pair<uint32_t, bool>>& linkStates);
 
     std::vector<Site> m_sites;
-    std::vector<uint32_t> m_domainVertices;
     std::vector<Link> m_links;
     std::vector<Episodes> m_bursts; //!< by direction
     Nanos m_lastChange{};

@@ -62,14 +62,14 @@ LinkCore::Link::Measure(Nanos sample)
     roundTrip = first ? sample : (7 * roundTrip + sample) / 8;
 }
 
-LinkCore::LinkCore(HostRange group, HostId self, Incarnation incarnation, const LinkPolicy& policy)
-    : m_group(group),
+LinkCore::LinkCore(HostGroup group, HostId self, Incarnation incarnation, const LinkPolicy& policy)
+    : m_group(std::move(group)),
       m_self(self),
       m_incarnation(incarnation),
       m_policy(policy),
-      m_links(group.size)
+      m_links(m_group.size)
 {
-    for (const HostId host : group)
+    for (const HostId host : m_group)
     {
         if (incarnation > 0 && host != self)
         {

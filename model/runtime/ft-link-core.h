@@ -4,6 +4,7 @@
 #define FT_LINK_CORE_H
 
 #include "ns3/ft-bytes.h"
+#include "ns3/ft-host-group.h"
 #include "ns3/ft-nanos.h"
 #include "ns3/ft-view.h"
 
@@ -78,7 +79,7 @@ class LinkCore
         bool repeats = false; //!< it holds a piece that has been sent before
     };
 
-    LinkCore(HostRange group, HostId self, Incarnation incarnation, const LinkPolicy& policy);
+    LinkCore(HostGroup group, HostId self, Incarnation incarnation, const LinkPolicy& policy);
 
     /** Queues a message for another host of the group, unless that is known to have crashed. */
     void Send(HostId to, const Payload& message);
@@ -168,7 +169,7 @@ class LinkCore
     void CheckTimers(Nanos now);
     Outgoing Compose(HostId to, Nanos now);
 
-    HostRange m_group;
+    HostGroup m_group;
     HostId m_self;
     Incarnation m_incarnation;
     LinkPolicy m_policy;

@@ -16,18 +16,20 @@ constexpr std::string_view RETRY = "\1retry";
 
 } // namespace
 
-ReliableProcess::ReliableProcess(const LinkPolicy& policy)
-    : m_policy(policy)
+ReliableProcess::ReliableProcess(const LinkPolicy& policy, HostGroup members)
+    : m_policy(policy),
+      m_members(std::move(members))
 {
 }
 
 void
 ReliableProcess::TakeStart(Environment& environment)
 {
-    m_core.emplace(environment.GetHosts(),
-                   environment.GetId(),
-                   environment.GetIncarnation(),
-                   m_policy);
+    if (m_members.size == 0)
+    {
+        m_members = environment.GetHosts();
+    }
+    m_core.emplace(m_members, environment.GetId(), environment.GetIncarnation(), m_policy);
     Batch([&] { Process::TakeStart(environment); });
 }
 
@@ -126,6 +128,12 @@ ReliableProcess::GetCore() const
     return m_core.value();
 }
 
+const HostGroup&
+ReliableProcess::GetMembers() const
+{
+    return m_members;
+}
+
 LinkCore&
 ReliableProcess::Links()
 {
@@ -141,7 +149,7 @@ ReliableProcess::GetTraffic() const
 bool
 ReliableProcess::Concerns(HostId subject) const
 {
-    return GetEnvironment().IsUp() && GetHosts().Contains(subject) && subject != GetId();
+    return GetEnvironment().IsUp() && m_members.Contains(subject) && subject != GetId();
 }
 
 void

@@ -40,7 +40,8 @@ struct LinkTraffic
 class ReliableProcess : public Process, protected LinkListener
 {
   public:
-    explicit ReliableProcess(const LinkPolicy& policy = {});
+    /** @param members the hosts that it has links to; if empty, all those of its environment */
+    explicit ReliableProcess(const LinkPolicy& policy = {}, HostGroup members = {});
 
     void OnMessage(HostId from, std::string_view message) override = 0;
 
@@ -80,6 +81,10 @@ class ReliableProcess : public Process, protected LinkListener
     const LinkCore& GetCore() const;
     LinkTraffic GetTraffic() const;
 
+  protected:
+    /** This host included. It must have started. */
+    const HostGroup& GetMembers() const;
+
   private:
     LinkCore& Links();
     bool Concerns(HostId subject) const;
@@ -89,6 +94,7 @@ class ReliableProcess : public Process, protected LinkListener
     void Flush();
 
     LinkPolicy m_policy;
+    HostGroup m_members;
     std::optional<LinkCore> m_core;
     bool m_batching = false;
     LinkTraffic m_traffic;

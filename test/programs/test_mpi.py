@@ -148,6 +148,29 @@ def test_consensus(tmp_path, algorithm):
 
 
 @needs_mpi
+def test_consensus_among_members(tmp_path):
+    (tmp_path / "faults.csv").write_text("time,action,target\n1.003,crash,0\n")
+    flags = ["--faults=faults.csv", "--hosts=3,0,3,3,0,3", "--lan=switch", "--duration=3s"]
+    summary = compare(tmp_path, 2, "ft-consensus", "--members=one-per-domain", *flags)
+    assert summary["metrics"]["consensus"]["instances_decided"] == 1
+
+
+@needs_mpi
+def test_a_new_delay_on_a_link_between_ranks(tmp_path):
+    # Slow links are busy, so the cut breaks off a frame while the delay is no longer the same.
+    rows = ["0.1,link-delay,0,1,40ms", "0.5,link-down,0,1", "0.5001,link-up,0,1"]
+    rows += ["0.51,link-delay,0,1,5ms", "0.9,link-delay,0,1,6ms"]
+    (tmp_path / "faults.csv").write_text("\n".join(["time,action,target,peer,value", *rows, ""]))
+    flags = ["--topology=line:2", "--hosts=20", "--faults=faults.csv", "--protocol=ping-pong"]
+    flags += ["--ns3::ft::FederatedNetwork::WanRate=100kbps", "--duration=1s"]
+    assert compare(tmp_path, 2, "ft-run", *flags)["metrics"]["messages"]["received"] > 100
+
+    (tmp_path / "faults.csv").write_text("time,action,target,peer,value\n0.5,link-delay,0,1,1ms\n")
+    refused = launch(tmp_path, 2, "ft-run", *flags)
+    assert refused.returncode == 1 and "lookahead of 5 ms" in refused.stderr
+
+
+@needs_mpi
 def test_a_fabric_of_switches(tmp_path):
     (tmp_path / "faults.csv").write_text(
         "time,action,target,peer\n0.3,crash,5\n0.4,router-crash,spine0\n0.5,link-down,leaf1,spine1\n"

@@ -40,9 +40,21 @@ def test_a_vertex_without_hosts_forwards_and_keeps_its_number(run):
         assert "nothing passes between domains 1 and 0" in cut.stdout
 
 
-def test_the_domain_that_hears_badly_is_counted_among_domains(run):
-    flags = ["--topology=line:3", "--hosts=0,2,4", "--duration=3s", "--oneWayLoss=1"]
-    assert observers(run("ft-federation", *flags, faults=CRASH), 5) == {2, 3, 4}
+def test_flags_call_a_domain_by_its_vertex(run):
+    flags = ["--topology=line:3", "--hosts=0,2,4", "--duration=3s"]
+    deaf = run(
+        "ft-federation", *flags, "--oneWayLoss=1", "--ns3::ft::Wan::OneWayDomain=1", faults=CRASH
+    )
+    assert observers(deaf, 5) == {2, 3, 4}
+    assert (
+        "no domain at vertex 0"
+        in run("ft-federation", *flags, "--oneWayLoss=1", faults=CRASH).stderr
+    )
+
+    for flag in ("--domain=1", "--members=domain:1"):
+        events = run("ft-consensus", *flags, flag).events
+        assert {e["node"] for e in events if e["event"] == "decide"} == {"0", "1"}
+    assert "vertex 0 has no hosts" in run("ft-consensus", *flags, "--domain=0").stderr
 
 
 @pytest.mark.parametrize(

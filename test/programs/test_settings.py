@@ -128,7 +128,7 @@ TAKES_EFFECT = {
     "ConsensusApplication::AckDelay=0 ConsensusApplication::Burst=1 ConsensusApplication::Lag=1ms "
     "ConsensusApplication::Port=9 ConsensusApplication::FirstRetry=1ms "
     "ConsensusApplication::LongestRetry=1ms ConsensusApplication::RecordedInstance=3",
-    f"{CONSENSUS} --algorithm=quorum": "crashesBorne=1",
+    f"{CONSENSUS} --algorithm=quorum": "crashesBorne=1 members=one-per-domain",
     f"{CONSENSUS} --algorithm=quorum --detector=timeout": "allowWeakDetector=true",
     f"{CONSENSUS} --detector=synthetic": "mistakes=mistakes.csv",
     f"{CONSENSUS} --detector=timeout --heartbeat=10ms --faults=dead.csv --hosts=1": (

@@ -4,10 +4,12 @@
 
 #include "ns3/double.h"
 #include "ns3/ft-compat.h"
+#include "ns3/ft-federation-helper.h"
 #include "ns3/ft-network-helper.h"
 #include "ns3/ft-switch.h"
 #include "ns3/ft-topology.h"
 #include "ns3/inet-socket-address.h"
+#include "ns3/mobility-model.h"
 #include "ns3/node-list.h"
 #include "ns3/string.h"
 #include "ns3/udp-socket-factory.h"
@@ -296,6 +298,49 @@ TheBusReportsItsDrops(SimulationCase& test)
 }
 
 void
+CsmaReportsThatItGaveUp(SimulationCase& test)
+{
+    const auto network = NetworkHelper().Build(LoadTopology("line:1"), 2);
+    Post post(network);
+    const Ptr<NetDevice> router = network->GetLanDevices(DomainId(0)).Get(2);
+    RunAfter(Seconds(1), [router] {
+        const auto burst = Create<Packet>(16'000'000);
+        burst->AddPacketTag(FillerTag());
+        router->Send(burst, router->GetBroadcast(), 0x0800);
+    });
+    const uint64_t uid = post.Send(Seconds(1.1), 0, 1);
+    RunFor(Seconds(3));
+    FT_CHECK(test,
+             post.fates.size() == 1 &&
+                 post.fates[uid].drops == std::vector{DropCause::CHANNEL_BUSY});
+}
+
+void
+RadiosReportWhatTheyDoNotHear(SimulationCase& test)
+{
+    NetworkHelper helper;
+    helper.Set("Channel", StringValue("tdma"));
+    const auto network = helper.Build(LoadTopology("line:1"), 3);
+    const auto federation = FederationHelper().Install(network);
+    federation->AssignStreams(0);
+    Post post(network);
+    RunFor(Seconds(5));
+    // Radios may collide while they look for their slots.
+    post.fates.clear();
+    RunFor(Seconds(1));
+    FT_CHECK(test, post.fates.empty(), post.fates.size());
+    network->GetHosts().Get(2)->GetObject<MobilityModel>()->SetPosition({5000, 0, 0});
+    RunFor(MilliSeconds(100));
+    std::size_t missed = 0;
+    for (const auto& [uid, fate] : post.fates)
+    {
+        missed += std::count(fate.drops.begin(), fate.drops.end(), DropCause::NOT_HEARD);
+    }
+    // In one period, it misses both the others, and both miss it.
+    FT_CHECK(test, missed == 4, missed);
+}
+
+void
 RoutesFollowANewDelay(SimulationCase& test)
 {
     const auto network = MakeSwitched().Build(LoadTopology("ring:3"), 1);
@@ -404,6 +449,8 @@ const SimulationSuite SUITE(
      {"a switch of your own forwards by address", ASwitchOfYourOwnForwardsByHardwareAddress},
      {"every packet arrives or is dropped once", EveryPacketArrivesOrIsDroppedOnce},
      {"the bus reports its drops", TheBusReportsItsDrops},
+     {"CSMA reports that it gave up", CsmaReportsThatItGaveUp},
+     {"radios report what they do not hear", RadiosReportWhatTheyDoNotHear},
      {"routes follow a new delay", RoutesFollowANewDelay},
      {"flows spread over equal routes", FlowsSpreadOverEqualRoutes}});
 

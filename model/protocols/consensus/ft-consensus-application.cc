@@ -119,7 +119,7 @@ ConsensusApplication::ConsensusApplication()
 void
 ConsensusApplication::Configure(Ptr<ConsensusAlgorithm> algorithm,
                                 Ptr<FailureDetector> detector,
-                                HostRange group)
+                                const HostGroup& group)
 {
     if (group.size == 0 || group.size > MAX_HOSTS)
     {
@@ -153,6 +153,10 @@ void
 ConsensusApplication::OnStart()
 {
     CheckDetector();
+    if (!m_group.Contains(GetHost().GetId()))
+    {
+        Refuse("host ", GetHost().GetId(), " must be in its group");
+    }
     SequenceCore::Setup setup{m_group.size,
                               m_group.RankOf(GetHost().GetId()),
                               GetHost().GetIncarnation(),
@@ -169,8 +173,9 @@ ConsensusApplication::OnStart()
     m_earlierTraffic = GetTraffic();
     m_process = std::make_unique<ConsensusProcess>(std::move(setup),
                                                    policy,
-                                                   static_cast<ConsensusObserver&>(*this));
-    m_environment.Open(*m_process, m_detector, m_group, m_port, ToNanos(m_lag));
+                                                   static_cast<ConsensusObserver&>(*this),
+                                                   m_group);
+    m_environment.Open(*m_process, m_detector, m_group.GetSpan(), m_port, ToNanos(m_lag));
 }
 
 void

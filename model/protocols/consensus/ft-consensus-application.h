@@ -43,7 +43,7 @@ class ConsensusApplication : public HostApplication, private ConsensusObserver
     /** Throws an InputError if the algorithm cannot keep its promise on this detector. */
     void Configure(Ptr<ConsensusAlgorithm> algorithm,
                    Ptr<FailureDetector> detector,
-                   HostRange group);
+                   const HostGroup& group);
 
     /** The first instance for which this host has neither a proposal nor a decision. */
     uint64_t GetNextInstance() const;
@@ -81,7 +81,7 @@ class ConsensusApplication : public HostApplication, private ConsensusObserver
 
     Ptr<ConsensusAlgorithm> m_algorithm;
     Ptr<FailureDetector> m_detector;
-    HostRange m_group;
+    HostGroup m_group;
     DatagramEnvironment m_environment;
     std::unique_ptr<ConsensusProcess> m_process;
     LinkTraffic m_earlierTraffic;

@@ -7,8 +7,9 @@ namespace ns3::ft
 
 ConsensusProcess::ConsensusProcess(SequenceCore::Setup setup,
                                    const LinkPolicy& policy,
-                                   ConsensusObserver& observer)
-    : ReliableProcess(policy),
+                                   ConsensusObserver& observer,
+                                   HostGroup members)
+    : ReliableProcess(policy, std::move(members)),
       m_observer(observer),
       m_sequence(std::move(setup), *this)
 {
@@ -47,14 +48,14 @@ void
 ConsensusProcess::OnMessage(HostId from, std::string_view message)
 {
     m_observer.OnReceive(from, message);
-    m_sequence.Receive(GetHosts().RankOf(from), message);
+    m_sequence.Receive(GetMembers().RankOf(from), message);
     Publish();
 }
 
 void
 ConsensusProcess::OnReturn(HostId host, Incarnation incarnation)
 {
-    m_sequence.OnReturn(GetHosts().RankOf(host), incarnation);
+    m_sequence.OnReturn(GetMembers().RankOf(host), incarnation);
     Publish();
 }
 
@@ -68,32 +69,32 @@ ConsensusProcess::OnSuspicion(HostId /*host*/)
 void
 ConsensusProcess::Send(uint32_t rank, const Payload& message)
 {
-    m_observer.OnSend(GetHosts()[rank], *message);
-    SendShared(GetHosts()[rank], message);
+    m_observer.OnSend(GetMembers()[rank], *message);
+    SendShared(GetMembers()[rank], message);
 }
 
 bool
 ConsensusProcess::IsSuspected(uint32_t rank, Incarnation incarnation) const
 {
-    return GetCore().IsSuspected(GetHosts()[rank], incarnation);
+    return GetCore().IsSuspected(GetMembers()[rank], incarnation);
 }
 
 bool
 ConsensusProcess::HasGivenUp(uint32_t rank) const
 {
-    return GetCore().HasGivenUp(GetHosts()[rank]);
+    return GetCore().HasGivenUp(GetMembers()[rank]);
 }
 
 Nanos
 ConsensusProcess::GetRoundTrip(uint32_t rank) const
 {
-    return GetCore().GetRoundTrip(GetHosts()[rank]);
+    return GetCore().GetRoundTrip(GetMembers()[rank]);
 }
 
 void
 ConsensusProcess::HearOf(uint32_t rank, Incarnation incarnation)
 {
-    LearnOf(GetHosts()[rank], incarnation);
+    LearnOf(GetMembers()[rank], incarnation);
 }
 
 void
@@ -105,7 +106,7 @@ ConsensusProcess::OnStep(uint64_t instance, const ConsensusMessage& message)
 void
 ConsensusProcess::OnSkip(uint64_t instance, uint32_t rank, Incarnation incarnation)
 {
-    m_observer.OnSkip(instance, GetHosts()[rank], incarnation);
+    m_observer.OnSkip(instance, GetMembers()[rank], incarnation);
 }
 
 } // namespace ns3::ft

@@ -28,7 +28,8 @@ class ConsensusProcess : public ReliableProcess, private SequenceLinks
   public:
     ConsensusProcess(SequenceCore::Setup setup,
                      const LinkPolicy& policy,
-                     ConsensusObserver& observer);
+                     ConsensusObserver& observer,
+                     HostGroup members = {});
 
     /** Proposes for the sequence's next instance. */
     void Propose(const std::string& value);

@@ -37,7 +37,7 @@ ShowValue(std::string_view value)
     return text;
 }
 
-ConsensusChecker::ConsensusChecker(HostRange group, const GroundTruth& truth)
+ConsensusChecker::ConsensusChecker(const HostGroup& group, const GroundTruth& truth)
     : m_group(group),
       m_truth(truth),
       m_progress(group.size)

@@ -4,6 +4,7 @@
 #define FT_CONSENSUS_CHECKER_H
 
 #include "ns3/ft-ground-truth.h"
+#include "ns3/ft-host-group.h"
 #include "ns3/ft-statistics.h"
 #include "ns3/ft-verdict.h"
 
@@ -66,7 +67,7 @@ class ConsensusChecker
         HostId second;
     };
 
-    ConsensusChecker(HostRange group, const GroundTruth& truth);
+    ConsensusChecker(const HostGroup& group, const GroundTruth& truth);
 
     void OnPropose(HostId host, uint64_t instance, const std::string& value, Nanos now);
     void OnDecide(HostId host,
@@ -130,7 +131,7 @@ class ConsensusChecker
     Instance& Begin(uint64_t instance, Nanos now);
     InstanceTimes GetTimes(uint64_t instance, const std::optional<Obligation>& obligation) const;
 
-    HostRange m_group;
+    HostGroup m_group;
     const GroundTruth& m_truth;
     std::deque<Instance> m_instances;
     Totals m_settled; //!< kept up during a long run, so that its report comes at once

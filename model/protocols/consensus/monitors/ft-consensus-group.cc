@@ -15,7 +15,7 @@ Workload::NameValue(HostId host, uint64_t instance)
 }
 
 ConsensusGroup::ConsensusGroup(Ptr<Federation> federation,
-                               HostRange hosts,
+                               const HostGroup& hosts,
                                const std::vector<Ptr<ConsensusApplication>>& applications,
                                Ptr<ConsensusAlgorithm> algorithm)
     : m_hosts(hosts),
@@ -90,7 +90,7 @@ ConsensusGroup::ProposeWhenDue(HostId host, uint64_t instance)
     wait > Nanos(0) || yields ? RunAfter(ToTime(std::max(wait, Nanos(0))), propose) : propose();
 }
 
-HostRange
+const HostGroup&
 ConsensusGroup::GetHosts() const
 {
     return m_hosts;
@@ -101,9 +101,16 @@ ConsensusGroup::GetApplication(uint32_t host) const
 {
     if (!m_hosts.Contains(HostId(host)))
     {
-        Refuse("unknown host ", host, "; the group is ", m_hosts.first, " to ", m_hosts.end() - 1);
+        const HostRange span = m_hosts.GetSpan();
+        Refuse("unknown host ",
+               host,
+               "; the group is ",
+               m_hosts.size < span.size ? Concat(m_hosts.size, " of the hosts ") : "",
+               span.first,
+               " to ",
+               span.end() - 1);
     }
-    return m_applications[host - m_hosts.first];
+    return m_applications[m_hosts.RankOf(HostId(host))];
 }
 
 ConsensusTimings

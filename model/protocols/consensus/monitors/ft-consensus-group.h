@@ -32,14 +32,14 @@ class ConsensusGroup : public SimpleRefCount<ConsensusGroup>
   public:
     /** For the ConsensusHelper. */
     ConsensusGroup(Ptr<Federation> federation,
-                   HostRange hosts,
+                   const HostGroup& hosts,
                    const std::vector<Ptr<ConsensusApplication>>& applications,
                    Ptr<ConsensusAlgorithm> algorithm);
 
     /** Has every host propose a value of its own for each instance. Call it at most once. */
     void Propose(Workload workload);
 
-    HostRange GetHosts() const;
+    const HostGroup& GetHosts() const;
     /** By the host's number in the federation. */
     Ptr<ConsensusApplication> GetApplication(uint32_t host) const;
     ConsensusTimings GetTimings() const;
@@ -51,7 +51,7 @@ class ConsensusGroup : public SimpleRefCount<ConsensusGroup>
     void OnDecide(HostId host, const Decision& decision);
     void OnRecover(HostId host, Incarnation begun);
 
-    HostRange m_hosts;
+    HostGroup m_hosts;
     std::vector<Ptr<ConsensusApplication>> m_applications;
     std::shared_ptr<ConsensusMonitor> m_monitor;
     std::map<HostId, Nanos> m_milestones; //!< when each host last finished a batch of instances

@@ -15,7 +15,7 @@ namespace ns3::ft
 using namespace std::chrono_literals;
 
 ConsensusMonitor::ConsensusMonitor(Ptr<Federation> federation,
-                                   HostRange hosts,
+                                   const HostGroup& hosts,
                                    std::vector<Ptr<ConsensusApplication>> applications,
                                    Ptr<ConsensusAlgorithm> algorithm)
     : m_federation(federation),
@@ -306,11 +306,12 @@ ConsensusMonitor::ExplainDetector(const Summary& report) const
     }
     // A dead domain cannot answer for an incarnation that only the links have met.
     const Roster& roster = m_federation->GetRoster();
-    const bool asksDomains = m_federation->GetDomainDetector(m_hosts.first) &&
-                             m_detectorClass == DetectorClass::PERFECT &&
-                             m_hosts.size == roster.GetAllHosts().size;
-    for (DomainId domain; asksDomains && domain < roster.GetDomainCount(); ++domain)
+    const Ptr<FailureDetector> local = m_federation->GetDomainDetector(m_hosts[0]);
+    const bool asksDomains = local && local != m_applications[0]->GetDetector() &&
+                             m_detectorClass == DetectorClass::PERFECT;
+    for (const HostId host : asksDomains ? m_hosts : HostGroup())
     {
+        const DomainId domain = roster.GetDomain(host);
         if (!m_federation->GetGroundTruth().IsAnyUp(roster.GetHosts(domain)))
         {
             return Concat("each domain keeps a live host, but domain ", domain, " has none");
@@ -474,7 +475,7 @@ ConsensusMonitor::Judge(Summary& report) const
         return property.name == "termination";
     });
     const std::string suffix =
-        m_isFirstGroup ? "" : Concat('_', m_hosts.first, '-', m_hosts.end() - 1);
+        m_isFirstGroup ? "" : Concat('_', m_hosts[0], '-', m_hosts[m_hosts.size - 1]);
     for (Property property : {m_checker.GetValidity(),
                               m_checker.GetIntegrity(),
                               JudgeAgreement(report),

@@ -21,7 +21,7 @@ class ConsensusMonitor : public Checker
   public:
     /** The applications are those of the hosts, in order. It must outlive the simulation. */
     ConsensusMonitor(Ptr<Federation> federation,
-                     HostRange hosts,
+                     const HostGroup& hosts,
                      std::vector<Ptr<ConsensusApplication>> applications,
                      Ptr<ConsensusAlgorithm> algorithm);
     ConsensusMonitor(const ConsensusMonitor&) = delete;
@@ -66,7 +66,7 @@ class ConsensusMonitor : public Checker
     void AddMetrics(Summary& report, const std::string& suffix) const;
 
     Ptr<Federation> m_federation;
-    HostRange m_hosts;
+    HostGroup m_hosts;
     std::vector<Ptr<ConsensusApplication>> m_applications;
     Ptr<ConsensusAlgorithm> m_algorithm;
     ConsensusTerms m_terms;
