@@ -35,16 +35,14 @@ FindMembers(const Federation& federation, const std::string& text)
     return HostGroup::Of(std::move(members));
 }
 
-/** Flags and schedules call a domain by its vertex. */
+/** Flags and schedules call a domain by the number or the name of its vertex. */
 uint32_t
-FindDomainAt(const FederatedNetwork& network, uint32_t vertex)
+FindDomain(const Federation& federation, const std::string& name)
 {
-    const std::vector<Domain>& domains = network.GetDomains();
+    FaultNames::Mentions unused;
+    const uint32_t vertex = federation.GetNames().FindVertex("domain:" + name, 0, unused);
+    const std::vector<Domain>& domains = federation.GetNetwork()->GetDomains();
     const auto found = std::ranges::find(domains, vertex, &Domain::vertex);
-    if (vertex > domains.back().vertex)
-    {
-        Refuse("unknown domain ", vertex, "; the last is ", domains.back().vertex);
-    }
     if (found == domains.end())
     {
         Refuse("vertex ", vertex, " has no hosts");
@@ -88,12 +86,12 @@ ConsensusLayer::AddAlgorithmFlags()
     m_flags.Add("domain",
                 "only this domain's hosts take part, on their local detector",
                 "",
-                [this](const std::string& text) { m_domain = ParseCount(text); });
+                [this](const std::string& text) { m_domain = text; });
     m_flags.Add("members",
                 "only these hosts take part, such as '0 4 8-9', domain:2 or one-per-domain",
                 "",
                 [this](const std::string& text) {
-                    if (m_domain)
+                    if (!m_domain.empty())
                     {
                         Refuse("--domain chooses the members too; give one of them");
                     }
@@ -195,11 +193,10 @@ ConsensusLayer::InstallGroup(Ptr<Federation> federation) const
             return m_helper.Install(federation, FindMembers(*federation, m_members));
         });
     }
-    if (m_domain)
+    if (!m_domain.empty())
     {
-        return At(m_flags.Describe("domain"), [&] {
-            return m_helper.Install(federation, FindDomainAt(*federation->GetNetwork(), *m_domain));
-        });
+        return At(m_flags.Describe("domain"),
+                  [&] { return m_helper.Install(federation, FindDomain(*federation, m_domain)); });
     }
     return At(m_flags.Describe("algorithm"), [&] { return m_helper.Install(federation); });
 }

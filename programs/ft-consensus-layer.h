@@ -38,7 +38,7 @@ class ConsensusLayer : public Layer
     std::shared_ptr<Layer> m_below;
     ConsensusHelper m_helper;
     Workload m_workload;
-    std::optional<uint32_t> m_domain;
+    std::string m_domain;
     std::string m_members;
     std::vector<Slowdown> m_slowHosts;
     std::vector<Slowdown> m_slowLinks;

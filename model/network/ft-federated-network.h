@@ -31,7 +31,7 @@ struct Domain
 };
 
 /** How the hosts of a domain are joined to each other and to their router. */
-enum class LanKind
+enum class LanKind : uint8_t
 {
     CSMA,
     SWITCH,

@@ -54,6 +54,8 @@ def test_flags_call_a_domain_by_its_vertex(run):
     for flag in ("--domain=1", "--members=domain:1"):
         events = run("ft-consensus", *flags, flag).events
         assert {e["node"] for e in events if e["event"] == "decide"} == {"0", "1"}
+    named = run("ft-consensus", "--topology=leaf-spine:2x1", "--hosts=1", "--domain=leaf1")
+    assert {e["node"] for e in named.events if e["event"] == "decide"} == {"1"}
     assert "vertex 0 has no hosts" in run("ft-consensus", *flags, "--domain=0").stderr
 
 

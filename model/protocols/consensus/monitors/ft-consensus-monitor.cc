@@ -321,9 +321,27 @@ ConsensusMonitor::ExplainDetector(const Summary& report) const
 }
 
 std::string
+ConsensusMonitor::ExplainCut() const
+{
+    HostSet live;
+    for (const HostId host : m_hosts)
+    {
+        if (m_federation->GetGroundTruth().IsUp(host))
+        {
+            live.Add(HostSet::Of(host));
+        }
+    }
+    return m_federation->GetFaults().ExplainBlocked(live, live);
+}
+
+std::string
 ConsensusMonitor::ExplainDelay(const ConsensusChecker::Obligation& obligation,
                                const Summary& report) const
 {
+    if (std::string cut = ExplainCut(); !cut.empty())
+    {
+        return cut;
+    }
     Wan& wan = *m_federation->GetNetwork()->GetWan();
     const Roster& roster = m_federation->GetRoster();
     const std::vector<uint64_t> voters = FindHosts(&ConsensusApplication::IsVoter);
@@ -370,13 +388,19 @@ ConsensusMonitor::ExplainDelay(const ConsensusChecker::Obligation& obligation,
                           " loses all");
         }
     }
-    return ExplainDetector(report);
+    const FaultInjector& faults = m_federation->GetFaults();
+    const std::string cause = ExplainDetector(report);
+    return cause.empty() && faults.FindFirst(Action::CLOCK_JUMP) != nullptr
+               ? "clocks do not jump, but " + faults.DescribeFirst(Action::CLOCK_JUMP)
+               : cause;
 }
 
 Nanos
 ConsensusMonitor::GetQuietTime() const
 {
-    Nanos since = std::max(m_lastProgress, m_federation->GetNetwork()->GetWan()->GetLastChange());
+    Nanos since = std::max({m_lastProgress,
+                            m_federation->GetNetwork()->GetWan()->GetLastChange(),
+                            m_federation->GetFaults().GetLastDisturbance()});
     for (const HostId host : m_hosts)
     {
         since = std::max(since, m_federation->GetGroundTruth().GetLastChange(host));
@@ -388,7 +412,9 @@ Nanos
 ConsensusMonitor::GetAllowance() const
 {
     const Wan& wan = *m_federation->GetNetwork()->GetWan();
-    double passes = wan.GetLoss() < 1 ? 1 - wan.GetLoss() : 1;
+    const FaultInjector& faults = m_federation->GetFaults();
+    double passes =
+        (wan.GetLoss() < 1 ? 1 - wan.GetLoss() : 1) * (1 - faults.GetPairs().GetWorstDrop());
     for (const Wan::Link& link : wan.GetLinks())
     {
         const double loss = std::max(link.ports[0]->GetLoss(), link.ports[1]->GetLoss());
@@ -400,7 +426,10 @@ ConsensusMonitor::GetAllowance() const
     m_applications[0]->GetAttribute("LongestRetry", retry);
     // So many tries that chance alone would lose them all once in a billion times.
     const double tries = passes < 1 ? std::log(1e-9) / std::log1p(-passes) : 0;
-    return ToNanos(horizon.Get()) + Scale(ToNanos(retry.Get()), tries);
+    // A step may wait for a message, its ack and a timer, each of them held up.
+    constexpr int HOLD_UPS = 3;
+    return ToNanos(horizon.Get()) + Scale(ToNanos(retry.Get()), tries) +
+           std::min(Scale(faults.GetLongestHoldUp(), HOLD_UPS), LONGEST_TIME);
 }
 
 Property
@@ -444,7 +473,8 @@ ConsensusMonitor::JudgeTermination(const Summary& report) const
                      FormatInstant(m_checker.GetTimes(obligation->instance).start));
     // Without its voters an instance can end only on what is still on its way.
     std::string cause = ExplainLostVoters(*obligation);
-    const bool hopeless = !cause.empty() && GetQuietTime() > 1s;
+    const bool hopeless =
+        !cause.empty() && GetQuietTime() > 1s + m_federation->GetFaults().GetLongestHoldUp();
     termination.verdict =
         hopeless || GetQuietTime() > GetAllowance() ? Verdict::FAILED : Verdict::UNDECIDED;
     termination.brokenAssumption =

@@ -59,6 +59,7 @@ class ConsensusMonitor : public Checker
     std::string ExplainGap(const Summary& report) const;
     std::string ExplainLostVoters(const ConsensusChecker::Obligation& obligation) const;
     std::string ExplainDetector(const Summary& report) const;
+    std::string ExplainCut() const;
     std::string ExplainDelay(const ConsensusChecker::Obligation& obligation,
                              const Summary& report) const;
     Nanos GetQuietTime() const;
