@@ -163,6 +163,7 @@ def test_a_new_delay_on_a_link_between_ranks(tmp_path):
     (tmp_path / "faults.csv").write_text("\n".join(["time,action,target,peer,value", *rows, ""]))
     flags = ["--topology=line:2", "--hosts=20", "--faults=faults.csv", "--protocol=ping-pong"]
     flags += ["--ns3::ft::FederatedNetwork::WanRate=100kbps", "--duration=1s"]
+    flags += ["--ns3::ft::FederatedNetwork::LanRate=1Mbps"]
     assert compare(tmp_path, 2, "ft-run", *flags)["metrics"]["messages"]["received"] > 100
 
     (tmp_path / "faults.csv").write_text("time,action,target,peer,value\n0.5,link-delay,0,1,1ms\n")
@@ -175,7 +176,7 @@ def test_a_fabric_of_switches(tmp_path):
     (tmp_path / "faults.csv").write_text(
         "time,action,target,peer\n0.3,crash,5\n0.4,router-crash,spine0\n0.5,link-down,leaf1,spine1\n"
     )
-    flags = ["--topology=leaf-spine:4x3", "--ns3::ft::FederatedNetwork::FabricDelay=200us"]
+    flags = ["--topology=leaf-spine:4x3", "--ns3::ft::FederatedNetwork::FabricDelay=1ms"]
     flags += ["--hosts=3", "--lan=switch", "--load=0.3", "--faults=faults.csv", "--pcap"]
     flags += ["--detector=timeout", "--heartbeat=20ms", "--timeout=100ms", "--duration=1s"]
     assert compare(tmp_path, 2, "ft-federation", *flags)["crashes"]
