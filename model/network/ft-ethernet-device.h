@@ -5,6 +5,7 @@
 
 #include "ns3/ft-port.h"
 #include "ns3/mac48-address.h"
+#include "ns3/node.h"
 
 #include <optional>
 

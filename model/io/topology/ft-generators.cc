@@ -102,7 +102,7 @@ Grid(std::string_view size, uint32_t limit)
 Shape
 Mesh(std::string_view size, uint32_t limit)
 {
-    Shape shape{static_cast<uint32_t>(ParseCount(size, 1, limit)), {}};
+    Shape shape{ParseCount(size, 1, limit), {}};
     CheckLinkCount(uint64_t{shape.size} * (shape.size - 1) / 2);
     for (uint32_t a = 0; a < shape.size; ++a)
     {
