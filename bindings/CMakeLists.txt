@@ -14,7 +14,7 @@ if(NOT pybind11_FOUND OR NOT CMAKE_SYSTEM_NAME STREQUAL Linux)
 endif()
 
 file(MAKE_DIRECTORY ${CMAKE_BINARY_DIR}/python)
-Python_add_library(ft-python MODULE WITH_SOABI extension/ft-child.cc extension/ft-module.cc
+Python_add_library(ft-python MODULE WITH_SOABI extension/ft-python-sweep.cc extension/ft-module.cc
   extension/ft-programs.cc extension/ft-python-protocol.cc extension/ft-trace-taps.cc)
 set_target_properties(ft-python PROPERTIES OUTPUT_NAME _core INSTALL_RPATH $ORIGIN
   INSTALL_RPATH_USE_LINK_PATH ON LIBRARY_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/python/fault_tolerance)

@@ -16,7 +16,7 @@ main(int argc, char* argv[])
 {
     return RunProgram([&] {
         Flags flags(__FILE__,
-                    "Compares failure detectors, and sweeps each rival's threshold.\n"
+                    "Tunes failure detectors on some seeds, and compares them on others.\n"
                     "Exit status: 0, 1 for bad input, 2 if a promised property failed.");
         Comparison comparison(flags);
         flags.Parse(argc, argv);

@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
-// fault_tolerance._core. Only StartChild's child may build a network or draw a random stream: what
+// fault_tolerance._core. Only a Sweep's worker may build a network or draw a random stream: what
 // this process did to ns-3's global state, every later run would inherit.
 
-#include "ft-child.h"
 #include "ft-programs.h"
 #include "ft-python-protocol.h"
+#include "ft-python-sweep.h"
 
 #include "ns3/ft-electorate.h"
 #include "ns3/ft-error.h"
@@ -95,21 +95,6 @@ BindRuns(py::module_& module)
     module.def("options", &ListOptions);
     module.def("attributes", &ListAttributes);
     module.def("trace_sources", &ListTraceSources);
-    module.def("start",
-               [](const std::string& name,
-                  const std::vector<std::string>& arguments,
-                  const std::vector<Tap>& taps,
-                  const py::object& definition,
-                  int socket,
-                  int log) {
-                   const auto makeLayer = [&](Flags& flags) {
-                       return definition.is_none() ? Layer::Create(name, flags)
-                                                   : CreateLayer(name, flags, definition);
-                   };
-                   return StartChild(socket, log, !definition.is_none(), [&] {
-                       Run(makeLayer, arguments, taps);
-                   });
-               });
 }
 
 } // namespace
@@ -131,6 +116,7 @@ PYBIND11_MODULE(_core, module)
     BindHost(module);
     BindIntervals(module);
     BindRuns(module);
+    BindSweep(module);
     module.def("read_text_file",
                [](const std::string& path) { return py::bytes(ReadTextFile(path)); });
     module.def("library_path", [] {

@@ -2,16 +2,10 @@
 
 #include "ft-programs.h"
 
-#include "ft-child.h"
-
 #include "ns3/ft-error.h"
 #include "ns3/ft-experiment.h"
 #include "ns3/global-value.h"
 #include "ns3/string.h"
-
-#include <nlohmann/json.hpp>
-
-#include <iostream>
 
 namespace ns3::ft::python
 {
@@ -56,10 +50,10 @@ ListAttributes()
     return attributes;
 }
 
-void
-Run(const Layer::Factory& makeLayer,
-    const std::vector<std::string>& arguments,
-    const std::vector<Tap>& taps)
+std::string
+RunLayer(const Layer::Factory& makeLayer,
+         const std::vector<std::string>& arguments,
+         const std::vector<Tap>& taps)
 {
     Flags flags("python", "");
     flags.Preview(arguments);
@@ -69,9 +63,7 @@ Run(const Layer::Factory& makeLayer,
         ConnectTaps(taps,
                     [&experiment](const FaultSchedule& faults) { experiment.Inject(faults); });
     };
-    const nlohmann::json report = layer->Run(taps.empty() ? nullptr : connect).report;
-    std::cout.flush();
-    Send(report.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
+    return layer->Run(taps.empty() ? nullptr : connect).report;
 }
 
 } // namespace ns3::ft::python

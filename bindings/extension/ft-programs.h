@@ -21,10 +21,10 @@ std::vector<Setting> ListOptions(const std::string& name);
 /** The attributes that a default can be set for, of every registered type. */
 std::vector<Setting> ListAttributes();
 
-/** In the child: runs a Layer, and sends the text of its report as a JSON string. */
-void Run(const Layer::Factory& makeLayer,
-         const std::vector<std::string>& arguments,
-         const std::vector<Tap>& taps);
+/** In a worker: runs a Layer, and gives the text of its report. */
+std::string RunLayer(const Layer::Factory& makeLayer,
+                     const std::vector<std::string>& arguments,
+                     const std::vector<Tap>& taps);
 
 } // namespace ns3::ft::python
 

@@ -14,7 +14,7 @@ namespace ns3::ft::python
 void BindHost(pybind11::module_& module);
 
 /**
- * In the child: like Layer::Create, with the class and the checks of a Definition of protocol.py.
+ * In a worker: like Layer::Create, with the class and the checks of a Definition of protocol.py.
  * The interpreter must have been made ready for the fork.
  */
 std::shared_ptr<Layer> CreateLayer(const std::string& name,

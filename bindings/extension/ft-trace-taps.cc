@@ -2,8 +2,6 @@
 
 #include "ft-trace-taps.h"
 
-#include "ft-child.h"
-
 #include "ns3/ft-compat.h"
 #include "ns3/ft-consensus-application.h"
 #include "ns3/ft-domain-detector.h"
@@ -12,6 +10,7 @@
 #include "ns3/ft-error.h"
 #include "ns3/ft-fault-schedule.h"
 #include "ns3/ft-heartbeat-watch.h"
+#include "ns3/ft-sweep.h"
 #include "ns3/ft-tdma-core.h"
 #include "ns3/node-list.h"
 
@@ -49,9 +48,9 @@ struct Sender
             Json(std::move(fields)).dump(-1, ' ', false, Json::error_handler_t::replace);
         if (!inject)
         {
-            return Send(line);
+            return Sweep::Tell(line);
         }
-        if (const std::string answer = Ask(line); !answer.empty())
+        if (const std::string answer = Sweep::Ask(line); !answer.empty())
         {
             const FaultSchedule fromNow = FaultSchedule::Parse(answer, "the callback's faults");
             FaultSchedule faults;

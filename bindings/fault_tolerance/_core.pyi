@@ -1,5 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0-only
 from collections.abc import Callable, Sequence
+from typing import ClassVar
+
+from .child import Runs
 
 class Vertex:
     @property
@@ -44,6 +47,11 @@ class TraceSource:
 class Tap:
     def __init__(self, source: TraceSource, reacts: bool, /) -> None: ...
 
+class Fate:
+    ANSWERED: ClassVar[Fate]
+    REFUSED: ClassVar[Fate]
+    DIED: ClassVar[Fate]
+
 class Host:
     def id(self) -> int: ...
     def incarnation(self) -> int: ...
@@ -71,14 +79,8 @@ def estimate_recurrence(
 def options(program: str, /) -> list[tuple[str, str, str]]: ...
 def attributes() -> list[tuple[str, str, str]]: ...
 def trace_sources() -> list[TraceSource]: ...
-def start(
-    program: str,
-    arguments: Sequence[bytes],
-    taps: Sequence[Tap],
-    definition: object,
-    socket: int,
-    log: int,
-    /,
-) -> int: ...
+def sweep(
+    runs: Runs, points: int, seeds: int, jobs: int | None, time_limit: float | None, /
+) -> None: ...
 def read_text_file(path: bytes, /) -> bytes: ...
 def library_path() -> bytes: ...

@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from ._extension import core
-from .child import Child, Handler
+from .child import Handler, make_job, run_once
 from .errors import InputError, unknown
 from .graphs import NodeNumber
 from .inputs import TABLES, Inputs, Store, name_lines, row_places, to_arguments
@@ -174,7 +174,7 @@ class Experiment:
         taps = [(core.Tap(known_sources()[x.source], x.reacts), handle(x)) for x in self.listeners]
         try:
             arguments = to_arguments(inputs.texts | {"out": str(out)})
-            text = Child().run(self.program, arguments, taps, self.define())
+            text = run_once(self.program, make_job(arguments, self.define()), taps)
         except InputError as error:
             message = store.explain(str(error))
             error.args = (name_lines(message, _ANSWER, _ANSWER, row_places(last_answer)),)

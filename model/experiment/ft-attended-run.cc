@@ -137,7 +137,9 @@ Attendant::SetStage(const std::string& stage)
 bool
 Attendant::CarryOn(const std::function<std::string()>& describeProgress)
 {
-    if (const auto now = WallClock::now(); now >= g_display.nextShowing)
+    // A Sweep's worker inherits the display, but not the terminal.
+    if (const auto now = WallClock::now();
+        now >= g_display.nextShowing && isatty(STDERR_FILENO) != 0)
     {
         std::cerr << CLEAR_LINE + g_display.stage + describeProgress() << std::flush;
         g_display.shown = true;

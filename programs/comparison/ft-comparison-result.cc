@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <iomanip>
 #include <numeric>
+#include <ranges>
 
 namespace ns3::ft
 {
@@ -21,7 +22,8 @@ constexpr std::chrono::seconds SECOND(1);
 using Sample = std::optional<double>;
 using Reading = std::function<Sample(const Trial&)>;
 
-using Estimator = std::function<Interval(const std::vector<Trial>&)>;
+/** Takes a point, and the one that its ratios are to. */
+using Estimator = std::function<Interval(const SweepPoint& point, const SweepPoint& reference)>;
 
 /** Something that is estimated over the seeds. */
 struct Metric
@@ -30,18 +32,6 @@ struct Metric
     std::string label;
     Estimator estimate;
 };
-
-double
-SumSeconds(const Statistics& x, const Statistics& y)
-{
-    return 1.0 * x.mean / SECOND * x.count + 1.0 * y.mean / SECOND * y.count;
-}
-
-Sample
-MeanSeconds(const Statistics& x, const Statistics& y = {})
-{
-    return x.count + y.count > 0 ? Sample(SumSeconds(x, y) / (x.count + y.count)) : Sample();
-}
 
 Sample
 Ratio(double part, double whole)
@@ -52,9 +42,9 @@ Ratio(double part, double whole)
 Estimator
 MeanOf(Reading read, double most = INFINITY)
 {
-    return [read = std::move(read), most](const std::vector<Trial>& trials) {
+    return [read = std::move(read), most](const SweepPoint& point, const SweepPoint&) {
         std::vector<double> samples;
-        for (const Trial& trial : trials)
+        for (const Trial& trial : point.trials)
         {
             if (const Sample sample = read(trial))
             {
@@ -66,33 +56,68 @@ MeanOf(Reading read, double most = INFINITY)
 }
 
 Estimator
-MeanTimeOf(Statistics Qos::* measure)
+MeanTimeOf(TimeSum Trial::* times)
 {
-    return MeanOf([=](const Trial& t) { return MeanSeconds(t.local.*measure, t.remote.*measure); });
+    return MeanOf([=](const Trial& trial) { return (trial.*times).GetMean(); });
+}
+
+/**
+ * The ratio of two means. A seed gives both the same crashes, so the interval comes from the pairs:
+ * from the error of a ratio, on a logarithmic scale so that the bounds stay positive.
+ */
+Estimator
+RatioOf(TimeSum Trial::* times)
+{
+    return [=](const SweepPoint& point, const SweepPoint& reference) -> Interval {
+        std::vector<std::pair<double, double>> pairs;
+        double overSum = 0;
+        double underSum = 0;
+        for (const auto& [over, under] : std::views::zip(point.trials, reference.trials))
+        {
+            const Sample x = (over.*times).GetMean();
+            const Sample y = (under.*times).GetMean();
+            if (x && y)
+            {
+                pairs.emplace_back(*x, *y);
+                overSum += *x;
+                underSum += *y;
+            }
+        }
+        const Sample ratio = Ratio(overSum, underSum);
+        if (ratio.value_or(0) == 0 || pairs.size() < 2 || &point == &reference)
+        {
+            return {ratio};
+        }
+        std::vector<double> residuals;
+        residuals.reserve(pairs.size());
+        for (const auto& [x, y] : pairs)
+        {
+            residuals.push_back((x / overSum - y / underSum) * pairs.size());
+        }
+        const double factor = std::exp(FindMargin(residuals, 0));
+        return {ratio, *ratio / factor, *ratio * factor};
+    };
 }
 
 Estimator
 ByteRateOf(std::size_t network)
 {
-    return MeanOf([=](const Trial& t) {
-        return Ratio(t.traffic.at(network).bytes, 1.0 * t.duration / SECOND);
-    });
+    return MeanOf([=](const Trial& trial) { return trial.byteRates.at(network); });
 }
 
-Interval
-EstimateMistakeRate(const std::vector<Trial>& trials)
+Estimator
+MistakeRateAs(Interval (*convert)(const Interval&))
 {
-    std::vector<EventCount> tallies(trials.size());
-    std::ranges::transform(trials, tallies.begin(), std::mem_fn(&Trial::GetMistakes));
-    return EstimateRate(tallies);
+    return [=](const SweepPoint& point, const SweepPoint&) {
+        return convert(EstimateRate(point.trials | std::views::transform(&Trial::mistakes) |
+                                    std::ranges::to<std::vector>()));
+    };
 }
 
 Sample
 ReadQueryAccuracy(const Trial& trial)
 {
-    const double atRisk = trial.GetMistakes().seconds;
-    return Ratio(atRisk - SumSeconds(trial.local.mistakeDuration, trial.remote.mistakeDuration),
-                 atRisk);
+    return Ratio(trial.mistakes.seconds - trial.mistakeDuration.seconds, trial.mistakes.seconds);
 }
 
 Sample
@@ -105,20 +130,19 @@ ReadConsensus(const Trial& trial)
 const std::vector<Metric>&
 GetMetrics()
 {
-    using Trials = const std::vector<Trial>&;
     static const std::vector<Metric> metrics{
-        {"detection_s", "detection T_D", MeanTimeOf(&Qos::detectionTime)},
-        {"local_detection_s", "  in its own domain", MeanOf([](const Trial& t) {
-             return MeanSeconds(t.local.detectionTime);
-         })},
-        {"revealed_by_restart_s", "shown by a restart after", MeanTimeOf(&Qos::revealedByRestart)},
+        {"detection_s", "detection T_D", MeanTimeOf(&Trial::detection)},
+        {"local_detection_s", "  in its own domain", MeanTimeOf(&Trial::localDetection)},
+        {"detection_ratio", "T_D over the first's", RatioOf(&Trial::detection)},
+        {"local_detection_ratio", "  in its own domain", RatioOf(&Trial::localDetection)},
+        {"revealed_by_restart_s", "shown by a restart after", MeanTimeOf(&Trial::revealed)},
         {"mistakes_per_pair_hour",
          "mistakes per pair-hour",
-         [](Trials trials) { return EstimateMistakeRate(trials).Times(3600); }},
-        {"mistake_duration_s", "mistake T_M", MeanTimeOf(&Qos::mistakeDuration)},
-        {"mistake_recurrence_s",
-         "recurrence T_MR",
-         [](Trials trials) { return EstimateMistakeRate(trials).Invert(); }},
+         MistakeRateAs([](const Interval& rate) { return rate.Times(3600); })},
+        {"mistake_duration_s", "mistake T_M", MeanTimeOf(&Trial::mistakeDuration)},
+        {"mistake_recurrence_s", "recurrence T_MR", MistakeRateAs([](const Interval& rate) {
+             return rate.Invert();
+         })},
         {"query_accuracy", "query accuracy", MeanOf(ReadQueryAccuracy, 1)},
         {"self_halt_time_lost_s", "uptime lost to self-halts", MeanOf([](const Trial& t) {
              return t.haltCost.secondsLost;
@@ -126,7 +150,9 @@ GetMetrics()
         {"dedicated_bytes_per_second", "bytes/s, dedicated", ByteRateOf(0)},
         {"lan_bytes_per_second", "bytes/s, lan", ByteRateOf(1)},
         {"wan_bytes_per_second", "bytes/s, wan", ByteRateOf(2)},
-        {"bytes_per_second", "bytes/s, all", MeanOf(&Trial::GetByteRate)},
+        {"bytes_per_second", "bytes/s, all", MeanOf([](const Trial& t) {
+             return GetTotal(t.byteRates);
+         })},
         {"consensus_s", "consensus", MeanOf(ReadConsensus)}};
     return metrics;
 }
@@ -144,9 +170,22 @@ Total(const SweepPoint& point, uint64_t (*count)(const Trial&))
 uint64_t
 CountRevealed(const SweepPoint& point)
 {
-    return Total(point, [](const Trial& t) -> uint64_t {
-        return t.local.revealedByRestart.count + t.remote.revealedByRestart.count;
-    });
+    return Total(point, [](const Trial& trial) { return trial.revealed.count; });
+}
+
+uint64_t
+CountCrashes(const SweepPoint& point)
+{
+    return Total(point, [](const Trial& trial) { return trial.crashes; });
+}
+
+/** The first detector's best setting; an empty point, which gives no ratios, if there is none. */
+const SweepPoint&
+FindReference(const std::vector<SweepPoint>& points)
+{
+    static const SweepPoint none;
+    const auto found = std::ranges::find_if(points, &SweepPoint::best);
+    return found != points.end() ? *found : none;
 }
 
 const Metric&
@@ -157,7 +196,7 @@ FindMetric(std::string_view column)
 }
 
 std::string
-Show(const SweepPoint& point, const Metric& metric)
+Show(const SweepPoint& point, const SweepPoint& reference, const Metric& metric)
 {
     const auto number = [&](double value) {
         if (metric.column.substr(metric.column.size() - 2) == "_s")
@@ -168,7 +207,7 @@ Show(const SweepPoint& point, const Metric& metric)
                    ? Concat(std::llround(value))
                    : Concat(std::setprecision(metric.column == "query_accuracy" ? 7 : 3), value);
     };
-    const Interval interval = metric.estimate(point.trials);
+    const Interval interval = metric.estimate(point, reference);
     const auto& [estimate, low, high] = interval;
     if (!estimate)
     {
@@ -195,7 +234,7 @@ CountUndecided(const SweepPoint& point)
 
 /** A row of compare.csv, by column. */
 std::vector<Fact>
-Describe(const SweepPoint& point)
+Describe(const SweepPoint& point, const SweepPoint& reference)
 {
     const auto value = Fact::Maybe;
     std::vector<Fact> row{
@@ -209,10 +248,20 @@ Describe(const SweepPoint& point)
         {"undetected", static_cast<int64_t>(point.GetUndetected())},
         {"consensus_undecided", CountUndecided(point)},
         {"revealed_by_restart", static_cast<int64_t>(CountRevealed(point))},
-        {"self_halts", static_cast<int64_t>(point.GetSelfHalts())}};
+        {"self_halts", static_cast<int64_t>(point.GetSelfHalts())},
+        {"crashes", static_cast<int64_t>(CountCrashes(point))},
+        {"hindsight", point.hindsight},
+        {"edge", point.edge}};
+    const auto atRest = [&](const auto& read) { return value(point.atRest.transform(read)); };
+    for (const auto& [i, network] : std::views::enumerate(std::array{"dedicated", "lan", "wan"}))
+    {
+        row.push_back({Concat("rest_", network, "_bytes_per_second"),
+                       atRest([i](const ByteRates& rates) { return rates[i]; })});
+    }
+    row.push_back({"rest_bytes_per_second", atRest(GetTotal)});
     for (const Metric& metric : GetMetrics())
     {
-        const Interval interval = metric.estimate(point.trials);
+        const Interval interval = metric.estimate(point, reference);
         row.push_back({metric.column, value(interval.estimate)});
         row.push_back({metric.column + "_ci95", value(interval.GetMargin())});
         row.push_back({metric.column + "_low", value(interval.low)});
@@ -222,17 +271,32 @@ Describe(const SweepPoint& point)
 }
 
 void
-PrintBest(std::ostream& out, const SweepPoint& point)
+PrintBest(std::ostream& out, const SweepPoint& point, const SweepPoint& reference)
 {
     out << '\n'
         << point.detector << (point.setting.empty() ? "" : ", best at ") << point.setting
         << (point.period > Nanos(0) ? ", period " + FormatTime(point.period) : "") << '\n';
     for (const Metric& metric : GetMetrics())
     {
-        if (const std::string cell = Show(point, metric); cell != "-")
+        if (const std::string cell = Show(point, reference, metric); cell != "-")
         {
             PrintRow(out << "  ", metric.label, {cell});
         }
+    }
+    if (const auto& rest = point.atRest)
+    {
+        out << "  At rest it sends " << std::llround((*rest)[0])
+            << " bytes/s on the dedicated channels, " << std::llround((*rest)[1])
+            << " on the LANs and " << std::llround((*rest)[2]) << " on the WAN.\n";
+    }
+    if (!point.edge.empty())
+    {
+        out << "  The setting is at the edge of the search: " << point.edge << ".\n";
+    }
+    if (CountCrashes(point) < ComparisonResult::ENOUGH_CRASHES)
+    {
+        out << "  T_D rests on only " << CountOf(CountCrashes(point), "crash", "crashes")
+            << ". Raise --seeds or --crashes.\n";
     }
     if (point.GetSelfHalts() > 0)
     {
@@ -260,63 +324,18 @@ PrintBest(std::ostream& out, const SweepPoint& point)
 void
 PrintSweepRow(std::ostream& out, const std::string& label, const std::array<std::string, 6>& cells)
 {
-    out << std::left << std::setw(40) << label << std::right << ' ' << std::setw(22) << cells[0]
-        << ' ' << std::setw(26) << cells[1];
+    out << std::right << std::setw(22) << cells[0] << ' ' << std::setw(21) << cells[1];
     std::for_each(cells.begin() + 2, cells.end(), [&](const auto& cell) {
         out << ' ' << std::setw(10) << cell;
     });
-    out << '\n';
-}
-
-} // namespace
-
-EventCount
-Trial::GetMistakes() const
-{
-    return {local.mistakeRecurrence.count + remote.mistakeRecurrence.count,
-            local.mistakeRecurrence.secondsAtRisk + remote.mistakeRecurrence.secondsAtRisk};
-}
-
-double
-Trial::GetByteRate() const
-{
-    double bytes = 0;
-    for (const Traffic& network : traffic)
-    {
-        bytes += network.bytes;
-    }
-    return bytes / (1.0 * duration / SECOND);
-}
-
-uint64_t
-SweepPoint::GetMistakes() const
-{
-    return Total(*this, [](const Trial& trial) { return trial.GetMistakes().events; });
-}
-
-uint64_t
-SweepPoint::GetUndetected() const
-{
-    return Total(*this, [](const Trial& trial) { return trial.undetected; });
-}
-
-uint64_t
-SweepPoint::GetSelfHalts() const
-{
-    return Total(*this, [](const Trial& trial) { return trial.haltCost.count; });
-}
-
-Interval
-SweepPoint::GetDetectionTime() const
-{
-    return FindMetric("detection_s").estimate(trials);
+    out << label << '\n';
 }
 
 void
-ComparisonResult::WriteCsv(const std::string& path) const
+WritePoints(const std::string& path, const std::vector<SweepPoint>& points)
 {
     std::string header;
-    for (const Fact& cell : points.empty() ? std::vector<Fact>() : Describe(points[0]))
+    for (const Fact& cell : Describe({}, {}))
     {
         header += (header.empty() ? "" : ",") + cell.path;
     }
@@ -331,13 +350,70 @@ ComparisonResult::WriteCsv(const std::string& path) const
     };
     for (const SweepPoint& point : points)
     {
-        for (const Fact& cell : Describe(point))
+        for (const Fact& cell : Describe(point, FindReference(points)))
         {
             std::visit(add, cell.value);
         }
         file.EndRow();
     }
     file.Close();
+}
+
+} // namespace
+
+std::optional<double>
+TimeSum::GetMean() const
+{
+    return Ratio(seconds, count);
+}
+
+TimeSum
+TimeSum::operator+(const TimeSum& other) const
+{
+    return {count + other.count, seconds + other.seconds};
+}
+
+double
+GetTotal(const ByteRates& rates)
+{
+    return std::reduce(rates.begin(), rates.end());
+}
+
+uint64_t
+Trial::CountErrors() const
+{
+    return mistakes.events + haltCost.count;
+}
+
+uint64_t
+SweepPoint::GetMistakes() const
+{
+    return Total(*this, [](const Trial& trial) { return trial.mistakes.events; });
+}
+
+uint64_t
+SweepPoint::GetUndetected() const
+{
+    return Total(*this, [](const Trial& trial) { return trial.undetected; });
+}
+
+uint64_t
+SweepPoint::GetSelfHalts() const
+{
+    return Total(*this, [](const Trial& trial) { return trial.haltCost.count; });
+}
+
+uint64_t
+SweepPoint::CountErrors() const
+{
+    return Total(*this, [](const Trial& trial) { return trial.CountErrors(); });
+}
+
+void
+ComparisonResult::WriteTables(const std::string& folder) const
+{
+    WritePoints(folder + "/compare.csv", points);
+    WritePoints(folder + "/tuning.csv", tuning);
 }
 
 std::string
@@ -347,7 +423,7 @@ ComparisonResult::ToJson() const
     inputs.AddFacts(summary.facts);
     for (std::size_t i = 0; i < points.size(); ++i)
     {
-        for (const Fact& cell : Describe(points[i]))
+        for (const Fact& cell : Describe(points[i], FindReference(points)))
         {
             summary.facts.push_back({Concat("/metrics/points/", i, '/', cell.path), cell.value});
         }
@@ -358,36 +434,40 @@ ComparisonResult::ToJson() const
 std::ostream&
 operator<<(std::ostream& out, const ComparisonResult& result)
 {
-    out << result.DescribeInterruption() << result.inputs << result.scenario
-        << "\nEstimates over the seeds, with 95% confidence intervals. The best setting (*) is the "
+    out << result.DescribeInterruption() << result.inputs << result.scenario << '\n';
+    if (!result.tuning.empty())
+    {
+        out << "Tuning tried " << CountOf(result.tuning.size(), "setting", "settings") << " on "
+            << CountOf(result.tuning[0].trials.size(), "other seed", "other seeds") << " from run "
+            << result.firstTuningRun << ".\n";
+    }
+    out << "Estimates over the seeds, with 95% confidence intervals. The best setting (*) is the "
            "quickest\nof those with the fewest mistakes and self-halts. Bytes on the dedicated "
            "channel need a second network.\n";
-    for (const SweepPoint& point : result.points)
+    const SweepPoint& reference = FindReference(result.points);
+    for (const SweepPoint& point : result.points | std::views::filter(&SweepPoint::best))
     {
-        if (point.best)
-        {
-            PrintBest(out, point);
-        }
+        PrintBest(out, point, reference);
     }
-    PrintSweepRow(out << '\n',
-                  "",
-                  {"detection T_D",
-                   "mistakes per pair-hour",
-                   "mistakes",
-                   "self-halts",
-                   "undetected",
-                   "bytes/s"});
+    PrintSweepRow(
+        out << '\n',
+        "",
+        {"detection T_D", "over the first's", "mistakes", "self-halts", "undetected", "B/s, rest"});
     for (const SweepPoint& point : result.points)
     {
-        const Metric& bytes = FindMetric("bytes_per_second");
+        const char* mark = point.best ? "  * " : point.hindsight ? "  + " : "    ";
         PrintSweepRow(out,
-                      Concat(point.best ? "* " : "  ", point.detector, ' ', point.setting),
-                      {Show(point, FindMetric("detection_s")),
-                       Show(point, FindMetric("mistakes_per_pair_hour")),
+                      Concat(mark, point.detector, ' ', point.setting),
+                      {Show(point, reference, FindMetric("detection_s")),
+                       Show(point, reference, FindMetric("detection_ratio")),
                        Concat(point.GetMistakes()),
                        Concat(point.GetSelfHalts()),
                        Concat(point.GetUndetected()),
-                       Concat(std::llround(bytes.estimate(point.trials).estimate.value_or(0)))});
+                       Concat(std::llround(GetTotal(point.atRest.value_or(ByteRates()))))});
+    }
+    if (std::ranges::any_of(result.points, &SweepPoint::hindsight))
+    {
+        out << "+ With hindsight: the threshold was raised until these seeds showed no mistake.\n";
     }
     for (const Property& property : result.properties)
     {

@@ -2,54 +2,21 @@
 
 #include "ft-comparison.h"
 
-#include "ns3/ft-attended-run.h"
 #include "ns3/ft-consensus-helper.h"
 #include "ns3/ft-detector-names.h"
 #include "ns3/ft-error.h"
+#include "ns3/ft-federation-module.h"
 #include "ns3/ft-text.h"
-#include "ns3/string.h"
 
 #include <boost/algorithm/string/split.hpp>
 
 #include <algorithm>
-#include <cmath>
-#include <iomanip>
-#include <ranges>
 
 namespace ns3::ft
 {
 
 namespace
 {
-
-/** A threshold to search along: the greater, the slower the detector and the rarer its mistakes. */
-struct Knob
-{
-    const char* detector;
-    const char* attribute;
-    bool inPeriods; //!< a time, as a multiple of the period
-    double floor;   //!< the search scales the distance from it
-    double start;
-    double step;
-};
-
-constexpr std::array KNOBS{Knob{"timeout", "Timeout", true, 1, 2.5, 2},
-                           Knob{"chen", "Margin", true, 0, 2.5, 2},
-                           Knob{"chen-sync", "Margin", true, 0, 2.5, 2},
-                           Knob{"phi", "Threshold", false, 0, 8, 4},
-                           Knob{"phi", "AcceptablePause", true, 0, 3, 2},
-                           Knob{"cassandra", "Threshold", false, 0, 8, 2},
-                           Knob{"swim", "SuspicionMultiplier", false, 0, 4, 2}};
-
-const Knob*
-FindKnob(const std::string& detector, const std::string& attribute)
-{
-    const auto found = std::ranges::find_if(KNOBS, [&](const Knob& knob) {
-        return Lower(detector) == knob.detector &&
-               (attribute.empty() || attribute == knob.attribute);
-    });
-    return found != KNOBS.end() ? &*found : nullptr;
-}
 
 std::vector<std::string>
 Split(const std::string& text, char separator)
@@ -59,189 +26,30 @@ Split(const std::string& text, char separator)
     return parts;
 }
 
-} // namespace
-
-/** The settings of one entrant that have been tried. */
-class Comparison::Sweep
+Nanos
+ParsePositiveTime(const std::string& text)
 {
-  public:
-    /** The bytes in a second that a rival may send, and the periods found to send them. */
-    struct Budget
+    const Nanos time = ParseTime(text);
+    if (time == Nanos(0))
     {
-        double byteRate = 0; //!< 0 for no budget
-        std::optional<Nanos> heartbeatPeriod;
-    };
-
-    Sweep(const Comparison& study, const Entrant& entrant, TrialRunner& runner, Budget& budget)
-        : m_study(study),
-          m_entrant(entrant),
-          m_runner(runner),
-          m_budget(budget),
-          m_base{entrant.name}
-    {
+        Refuse("it must be more than 0");
     }
+    return time;
+}
 
-    std::vector<SweepPoint> Run()
+/** The entrant with one of its listed values, if it has any. */
+Contender
+GetExample(const Entrant& entrant, std::size_t value = 0)
+{
+    Contender contender = entrant.contender;
+    if (value < entrant.values.size())
     {
-        const Ptr<RivalDetector> rival = m_base.MakeRival();
-        m_replayed = PeekPointer(DynamicCast<HeartbeatRival>(rival)) != nullptr;
-        m_budgeted = rival && m_budget.byteRate > 0 && m_entrant.attribute != "Period";
-        if (m_budgeted && m_replayed)
-        {
-            m_base.attributes["Period"] = FormatTimeExactly(GetHeartbeatPeriod());
-        }
-        for (const std::string& value : m_entrant.values)
-        {
-            Try(m_entrant.attribute, value, m_tried.size());
-        }
-        if (m_tried.empty())
-        {
-            const Knob* knob = FindKnob(m_entrant.name, m_entrant.attribute);
-            knob != nullptr ? Search(*knob) : static_cast<void>(Try("", "", 0));
-        }
-
-        const auto rank = [](const auto& tried) {
-            const SweepPoint& point = tried.second.second;
-            return std::tuple(point.GetMistakes() + point.GetSelfHalts(),
-                              point.GetUndetected(),
-                              point.GetDetectionTime().estimate.value_or(INFINITY));
-        };
-        auto& [contender, best] =
-            std::ranges::min_element(m_tried, [&](const auto& x, const auto& y) {
-                return rank(x) < rank(y);
-            })->second;
-        best.best = true;
-        for (uint32_t seed = 0; !m_study.m_noConsensus && seed < m_study.m_seeds; ++seed)
-        {
-            best.trials[seed].consensus = m_runner.TimeConsensus(contender, seed);
-        }
-        return m_tried | std::views::values | std::views::values | std::ranges::to<std::vector>();
+        contender.attributes[entrant.attribute] = entrant.values[value];
     }
+    return contender;
+}
 
-  private:
-    static Nanos Round(Nanos period)
-    {
-        return std::clamp<Nanos>(std::chrono::round<std::chrono::microseconds>(period),
-                                 std::chrono::milliseconds(1),
-                                 std::chrono::hours(24 * 30));
-    }
-
-    /**
-     * Heartbeats cost in inverse proportion to their period. One round tells it roughly, since
-     * hosts crash during the round, and a run at that period corrects it.
-     */
-    Nanos GetHeartbeatPeriod()
-    {
-        if (!m_budget.heartbeatPeriod)
-        {
-            Nanos period = Round(ToNanos(m_study.m_scenario.GetDuration()));
-            for (int runs = 0; runs < 2; ++runs)
-            {
-                const Trial trial =
-                    m_runner.Run({"timeout", {{"Period", FormatTimeExactly(period)}}}, 0);
-                period = Round(Scale(period, trial.GetByteRate() / m_budget.byteRate));
-            }
-            m_budget.heartbeatPeriod = period;
-        }
-        return m_budget.heartbeatPeriod.value_or(Nanos());
-    }
-
-    /** Gossip costs what the faults and the mistakes make it, so each setting finds its period. */
-    Trial FitBudget(Contender& contender)
-    {
-        constexpr int MOST_RUNS = 4;
-        constexpr double TOLERANCE = 0.04;
-        Trial trial = m_runner.Run(contender, 0);
-        for (int runs = 1; runs < MOST_RUNS; ++runs)
-        {
-            const double excess = trial.GetByteRate() / m_budget.byteRate;
-            if (std::abs(excess - 1) < TOLERANCE)
-            {
-                break;
-            }
-            contender.attributes["Period"] = FormatTimeExactly(
-                Round(Scale(contender.MakeRival()->GetPeriod(), std::clamp(excess, 0.1, 10.0))));
-            trial = m_runner.Run(contender, 0);
-        }
-        if (contender.attributes.contains("Period"))
-        {
-            m_base.attributes["Period"] = contender.attributes["Period"];
-        }
-        return trial;
-    }
-
-    /** True if the setting made no mistake. */
-    bool Try(const std::string& attribute, const std::string& value, double order)
-    {
-        Contender contender = m_base;
-        SweepPoint point{m_entrant.name, attribute.empty() ? "" : attribute + "=" + value};
-        if (!attribute.empty())
-        {
-            contender.attributes[attribute] = value;
-        }
-        if (m_budgeted && !m_replayed)
-        {
-            point.trials.push_back(FitBudget(contender));
-        }
-        while (point.trials.size() < m_study.m_seeds)
-        {
-            point.trials.push_back(m_runner.Run(contender, point.trials.size()));
-        }
-        const Ptr<RivalDetector> rival = contender.MakeRival();
-        point.period = rival ? rival->GetPeriod() : Nanos(0);
-        m_tried[order] = {contender, point};
-        return point.GetMistakes() == 0;
-    }
-
-    /** Steps until mistakes begin or end, then narrows the gap; less finely if each try is a run.
-     */
-    void Search(const Knob& knob)
-    {
-        const int steps = m_replayed ? 10 : 5;
-        const int halvings = m_replayed ? 6 : 1;
-        const double unit =
-            knob.inPeriods ? ToTime(m_base.MakeRival()->GetPeriod()).GetSeconds() : 1;
-        const auto isClean = [&](double x) {
-            return Try(
-                knob.attribute,
-                Concat(std::setprecision(5), (knob.floor + x) * unit, knob.inPeriods ? "s" : ""),
-                x);
-        };
-        const bool startsClean = isClean(knob.start);
-        const double step = startsClean ? 1 / knob.step : knob.step;
-        double near = knob.start;
-        for (int taken = 1; isClean(near * step) == startsClean; ++taken)
-        {
-            if (taken == steps)
-            {
-                return;
-            }
-            near *= step;
-        }
-        double clean = startsClean ? near : near * step;
-        double mistaken = startsClean ? near * step : near;
-        if (m_replayed && startsClean)
-        {
-            // Two more points, to show how the mistakes grow.
-            isClean(mistaken * step);
-            isClean(mistaken * step * step);
-        }
-        for (int i = 0; i < halvings; ++i)
-        {
-            const double middle = std::sqrt(clean * mistaken);
-            (isClean(middle) ? clean : mistaken) = middle;
-        }
-    }
-
-    const Comparison& m_study;
-    const Entrant& m_entrant;
-    TrialRunner& m_runner;
-    Budget& m_budget;
-    Contender m_base;
-    bool m_replayed = false;
-    bool m_budgeted = false;
-    std::map<double, std::pair<Contender, SweepPoint>> m_tried; //!< in the order of the table
-};
+} // namespace
 
 Comparison::Comparison(Flags& flags)
     : m_flags(flags),
@@ -249,39 +57,62 @@ Comparison::Comparison(Flags& flags)
 {
     flags.Add("detectors",
               "a list of detectors, each NAME, NAME@Attribute or NAME@Attribute=VALUE/VALUE/...",
-              "hierarchical,timeout,chen,chen-sync,phi,phi@AcceptablePause,cassandra,swim",
+              "hierarchical,timeout,chen,chen-sync,phi,cassandra,swim",
               [this](const std::string& text) {
                   for (const std::string& item : Split(text, ','))
                   {
                       m_entrants.push_back(ParseEntrant(item));
                   }
               });
-    flags.Add("seeds",
-              "runs of each setting, from --RngRun on",
-              "3",
-              [this](const std::string& text) { m_seeds = ParseCount(text, 1, 1000); });
+    flags.Add(
+        "seeds",
+        "measured runs of a setting, from --RngRun on; with no --crashes enough for 200, else 3",
+        "",
+        [this](const std::string& text) {
+            m_method.seeds = ParseCount(text, 1, FIRST_TUNING_SEED);
+        });
+    flags.Add(
+        "tuningSeeds",
+        "other runs, on which each detector is tuned; as many, but at most 2",
+        "",
+        [this](const std::string& text) { m_method.tuningSeeds = ParseCount(text, 1, 1000); });
     flags.Add("crashes",
-              "random hosts that crash in each run; 4 unless there is --faults or --mttf",
+              "random hosts that crash in each run; up to 40 unless there is --faults or --mttf",
               "",
-              [this](const std::string& text) { m_crashes = ParseCount(text); });
+              [this](const std::string& text) { m_faults.crashes = ParseCount(text); });
+    flags.Add(
+        "outage",
+        "after which those restart; a quarter of the duration, or never if --crashes is given",
+        "",
+        [this](const std::string& text) { m_faults.outage = ParsePositiveTime(text); });
+    flags.Add("pauses", "pauses of random hosts in each run", "0", [this](const std::string& text) {
+        m_faults.pauses = ParseCount(text, 0, 1'000'000);
+    });
+    flags.Add("longestPause",
+              "their lengths are uniform up to this; 200ms",
+              "",
+              [this](const std::string& text) { m_faults.longestPause = ParsePositiveTime(text); });
     flags.AddSwitch("equalBytes",
-                    "set each rival's period so that it sends what the hierarchical detector does",
-                    m_equalBytes);
+                    "set each rival's period so that at rest it sends what hierarchical does",
+                    m_method.equalBytes);
     flags.AddAttribute("broadcast",
                        "heartbeat rivals send one datagram to each domain",
                        "ns3::ft::HeartbeatRival::Broadcast");
     flags.AddSwitch("noConsensus", "do not time consensus on top of each detector", m_noConsensus);
+    flags.Add("jobs", "runs at a time; one for each core", "", [this](const std::string& text) {
+        m_jobs = ParseCount(text, 1, 4096);
+    });
 }
 
-Comparison::Entrant
+Entrant
 Comparison::ParseEntrant(const std::string& text)
 {
     const std::size_t at = text.find('@');
     const std::size_t equals = text.find('=', at);
-    Entrant entrant{text.substr(0, at)};
+    Entrant entrant{{text.substr(0, at)}};
     FederationHelper trial;
-    trial.SetDetectorType(entrant.name);
-    if (FindDetector(entrant.name) == NoDetector::GetTypeId())
+    entrant.contender.Configure(trial);
+    if (FindDetector(entrant.contender.type) == NoDetector::GetTypeId())
     {
         Refuse(Quote(text), " detects nothing, so there is nothing to compare");
     }
@@ -293,71 +124,166 @@ Comparison::ParseEntrant(const std::string& text)
     {
         entrant.values = Split(text.substr(equals + 1), '/');
     }
-    else if (at != std::string::npos && FindKnob(entrant.name, entrant.attribute) == nullptr)
+    else if (at != std::string::npos &&
+             (entrant.attribute.empty() || entrant.ListKnobs(entrant.contender).empty()))
     {
         Refuse(Quote(text), " needs values to sweep, as in swim@IndirectProbes=1/3/5");
     }
-    for (const std::string& value : entrant.values)
+    for (std::size_t value = 0; value < entrant.values.size(); ++value)
     {
-        trial.SetDetector(entrant.attribute, StringValue(value));
+        GetExample(entrant, value).Configure(trial);
     }
     return entrant;
 }
 
+Ptr<Federation>
+Comparison::Build(const Contender& contender) const
+{
+    Simulator::Destroy();
+    Scenario scenario = m_scenario;
+    contender.Configure(scenario.GetHelper());
+    return scenario.Build();
+}
+
+void
+Comparison::PrepareEntrants()
+{
+    const Choices choices = m_flags.GetChoices();
+    for (Entrant& entrant : m_entrants)
+    {
+        Contender& contender = entrant.contender;
+        const auto isGiven = [&](const std::string& attribute) {
+            return std::ranges::any_of(choices.all, [&](const Choices::Choice& choice) {
+                return choice.given &&
+                       std::ranges::contains(choice.attributes, contender.Resolve(attribute));
+            });
+        };
+        const Ptr<RivalDetector> rival = GetExample(entrant).MakeRival();
+        const std::vector<Knob> knobs = contender.ListKnobs();
+        // A rival's threshold is always searched, since --timeout serves the hierarchical one too.
+        for (std::size_t i = rival ? 1 : 0; i < knobs.size(); ++i)
+        {
+            if (isGiven(knobs[i].attribute))
+            {
+                entrant.held.insert(knobs[i].attribute);
+            }
+        }
+        // The gateways' pool only notices a silent domain, which the perfect detector does not.
+        if (m_method.equalBytes && rival && rival->HasPools() && !isGiven("WanPeriod") &&
+            CreateObject<FederationModule>()->GetClass() == DetectorClass::PERFECT)
+        {
+            contender.attributes["WanPeriod"] = "1d";
+        }
+    }
+}
+
 Settings
-Comparison::Settle(TrialRunner& runner) const
+Comparison::Settle() const
 {
     std::vector<Entrant> entrants = m_entrants;
-    entrants.resize(entrants.size() + (m_equalBytes ? 1 : 0), {"hierarchical"});
+    entrants.resize(entrants.size() + (m_method.equalBytes ? 1 : 0), {{"hierarchical"}});
     AttributesInForce all;
+    std::set<std::string> chosenHere;
     bool budgeted = false;
-    for (const auto& [name, attribute, values] : entrants)
+    for (const Entrant& entrant : entrants)
     {
-        Simulator::Destroy();
-        const Ptr<Federation> federation =
-            runner.Build({name, values.empty() ? Settings() : Settings{{attribute, values[0]}}}, 0);
+        const Contender contender = GetExample(entrant);
+        const std::string& name = contender.type;
+        const Ptr<Federation> federation = Build(contender);
         if (!m_noConsensus)
         {
             ConsensusHelper().Install(federation);
         }
         AttributesInForce inForce = federation->GetAttributesInForce();
-        const Knob* knob = FindKnob(name, attribute);
-        if (const std::string swept = knob != nullptr ? knob->attribute : attribute; !swept.empty())
+        const std::vector<Knob> knobs = entrant.ListKnobs(contender);
+        if (const std::string swept = knobs.empty() ? entrant.attribute : knobs[0].attribute;
+            !swept.empty())
         {
-            const std::string fullName = ResolveAttribute(
-                federation->GetDetector(0)->GetInstanceTypeId().GetName() + "::" + swept);
+            const std::string fullName = contender.Resolve(swept);
             if (const auto idle = inForce.unused.find(fullName); idle != inForce.unused.end())
             {
                 Refuse("--detectors: ",
-                       name,
-                       '@',
-                       swept,
+                       Concat(name, '@', swept),
                        " would have no effect: ",
                        idle->second.reason);
             }
             inForce.Drop(fullName,
                          {Concat("ft-compare sweeps it; write ",
-                                 name,
-                                 '@',
-                                 swept,
+                                 Concat(name, '@', swept),
                                  "=VALUE in --detectors")});
         }
-        if (m_equalBytes && attribute != "Period" &&
-            DynamicCast<RivalDetector>(federation->GetDetector(0)))
+        for (const Knob& knob : knobs)
+        {
+            chosenHere.insert(contender.Resolve(knob.attribute));
+        }
+        for (const auto& [attribute, value] : entrant.contender.attributes)
+        {
+            chosenHere.insert(contender.Resolve(attribute));
+        }
+        if (m_method.equalBytes && entrant.attribute != "Period" && contender.MakeRival())
         {
             budgeted = true;
             inForce.Drop("ns3::ft::RivalDetector::Period", {"--equalBytes sets the period"});
         }
         all.Merge(inForce);
     }
-    if (m_equalBytes && !budgeted)
+    if (m_method.equalBytes && !budgeted)
     {
         Refuse("--equalBytes would have no effect: there is no rival whose period it could set");
     }
     const Choices choices = m_flags.GetChoices();
     choices.Check(all);
-    Simulator::Destroy();
+    // Given back to the program, these would be held and not tuned.
+    for (const std::string& attribute : chosenHere)
+    {
+        all.values.erase(attribute);
+    }
     return choices.Record(all);
+}
+
+void
+Comparison::Size(const Roster& roster)
+{
+    constexpr uint32_t FEW_SEEDS = 3;
+    constexpr uint32_t MOST_CRASHES = 40;
+    m_method.duration = ToNanos(m_scenario.GetDuration());
+    uint32_t seeds = FEW_SEEDS;
+    if (!m_flags.IsGiven("crashes") && !m_flags.IsGiven("faults") &&
+        !CreateObject<Churn>()->IsEnabled())
+    {
+        // With this outage, under a third of the hosts are down at a time.
+        const uint32_t mortals = RandomFaults::ListMortals(roster).size();
+        m_faults.crashes = std::clamp(mortals * 5 / 6, 1U, MOST_CRASHES);
+        m_faults.outage = m_faults.outage.value_or(m_method.duration / 4);
+        seeds = (ComparisonResult::ENOUGH_CRASHES + m_faults.crashes - 1) / m_faults.crashes;
+    }
+    if (m_faults.outage && m_faults.crashes == 0)
+    {
+        Refuse(m_flags.Describe("outage"), " would have no effect: there are no --crashes");
+    }
+    if (!m_flags.IsGiven("longestPause"))
+    {
+        m_faults.longestPause = std::chrono::milliseconds(200);
+    }
+    else if (!m_flags.IsGiven("pauses") || m_faults.pauses == 0)
+    {
+        Refuse(m_flags.Describe("longestPause"), " would have no effect: it needs --pauses too");
+    }
+    if (!m_flags.IsGiven("seeds"))
+    {
+        m_method.seeds = seeds;
+    }
+    if (!m_flags.IsGiven("tuningSeeds"))
+    {
+        m_method.tuningSeeds = std::min(m_method.seeds, 2U);
+    }
+    else if (std::ranges::all_of(m_entrants, [](const Entrant& entrant) {
+                 return entrant.ListKnobs(entrant.contender).empty();
+             }))
+    {
+        Refuse(m_flags.Describe("tuningSeeds"), " would have no effect: no detector is tuned");
+    }
+    m_method.consensusSeeds = m_noConsensus ? 0 : std::min(m_method.seeds, FEW_SEEDS);
 }
 
 ComparisonResult
@@ -377,38 +303,36 @@ Comparison::Run()
     std::optional<ResultFolder> folder;
     if (const std::string path = m_scenario.TakeOutFolder(); !path.empty())
     {
-        At("--out", [&] { folder.emplace(path, ResultFolder::Names{"compare.csv"}); });
+        At("--out",
+           [&] { folder.emplace(path, ResultFolder::Names{"compare.csv", "tuning.csv"}); });
     }
 
-    const bool hasFaults = m_flags.IsGiven("faults") || CreateObject<Churn>()->IsEnabled();
-    TrialRunner runner(m_scenario, m_crashes.value_or(hasFaults ? 0 : 4), result);
-    result.settings = Settle(runner);
-    try
-    {
-        Sweep::Budget budget;
-        if (m_equalBytes)
-        {
-            // The rivals are fitted on this seed, and so with the same hosts down.
-            budget.byteRate = runner.Run({"hierarchical"}, 0).GetByteRate();
-        }
-        for (const Entrant& entrant : m_entrants)
-        {
-            Attendant::SetStage(
-                Concat("detector ", &entrant - m_entrants.data() + 1, " of ", m_entrants.size()));
-            const std::vector<SweepPoint> points = Sweep(*this, entrant, runner, budget).Run();
-            result.points.insert(result.points.end(), points.begin(), points.end());
-        }
-    }
-    catch (const Interrupted&)
-    {
-        // The detectors whose sweeps have ended are kept.
-        result.complete = false;
-    }
-    result.scenario += Concat(", ", CountOf(m_seeds, "seed", "seeds"), " from run ", result.run);
+    PrepareEntrants();
+    result.settings = Settle();
+    const Ptr<Federation> federation = Build(GetExample(m_entrants[0]));
+    const Roster roster = federation->GetRoster();
+    Size(roster);
+    federation->Inject(
+        m_faults.Draw(roster, result.duration, *CreateObject<UniformRandomVariable>()));
+    const Report outline = federation->GetReport();
+    Simulator::Destroy();
+    result.inputs = outline.inputs;
+    result.scenario = Concat(outline.topology,
+                             ": ",
+                             CountOf(outline.GetHostCount(), "host", "hosts"),
+                             ", ",
+                             FormatTime(result.duration),
+                             " simulated, ",
+                             CountOf(m_method.seeds, "seed", "seeds"),
+                             " from run ",
+                             result.run);
 
+    TrialRunner runner(m_scenario, m_faults, roster, m_jobs);
+    TuneAndMeasure(m_entrants, m_method, runner, result);
+    result.firstTuningRun = result.run + FIRST_TUNING_SEED;
     if (folder)
     {
-        result.WriteCsv(folder->GetStagingPath() + "/compare.csv");
+        result.WriteTables(folder->GetStagingPath());
         folder->Commit(result.ToJson());
     }
     return result;

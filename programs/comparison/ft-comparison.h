@@ -3,12 +3,12 @@
 #ifndef FT_COMPARISON_H
 #define FT_COMPARISON_H
 
-#include "ns3/ft-trial-runner.h"
+#include "ns3/ft-tuning.h"
 
 namespace ns3::ft
 {
 
-/** The flags of ft-compare, and its study: several detectors on one scenario, each swept. */
+/** The flags of ft-compare, and its study: several detectors on one scenario, each tuned. */
 class Comparison
 {
   public:
@@ -19,26 +19,22 @@ class Comparison
     ComparisonResult Run();
 
   private:
-    /** An item of --detectors. */
-    struct Entrant
-    {
-        std::string name;
-        std::string attribute{};           //!< the one to sweep, if not the usual one
-        std::vector<std::string> values{}; //!< if none, the threshold is searched for
-    };
-
-    class Sweep;
-
     static Entrant ParseEntrant(const std::string& text);
+    /** Sets a trial up, and does not run it. */
+    Ptr<Federation> Build(const Contender& contender) const;
+    /** Gives each entrant what the command line and --equalBytes decide for it. */
+    void PrepareEntrants();
     /** The settings in force for some entrant. It refuses a flag that none of them heeds. */
-    Settings Settle(TrialRunner& runner) const;
+    Settings Settle() const;
+    /** Fills in the numbers of crashes and seeds that were not given. */
+    void Size(const Roster& roster);
 
     Flags& m_flags;
     Scenario m_scenario;
     std::vector<Entrant> m_entrants;
-    uint32_t m_seeds = 0;
-    std::optional<uint32_t> m_crashes;
-    bool m_equalBytes = false;
+    Method m_method;
+    RandomFaults m_faults;
+    uint32_t m_jobs = Sweep::CountCores();
     bool m_noConsensus = false;
 };
 

@@ -4,6 +4,8 @@
 
 #include "ns3/ft-error.h"
 
+#include <cstring>
+
 namespace ns3::ft
 {
 
@@ -30,6 +32,22 @@ class NoExpectations : public Expectations
     }
 };
 
+template <typename Value>
+void
+AppendBytes(std::string& bytes, const Value& value)
+{
+    static_assert(std::is_trivially_copyable_v<Value>);
+    bytes.append(reinterpret_cast<const char*>(&value), sizeof value);
+}
+
+template <typename Value>
+void
+TakeBytes(std::string_view& bytes, Value& value)
+{
+    std::memcpy(&value, bytes.data(), sizeof value);
+    bytes.remove_prefix(sizeof value);
+}
+
 } // namespace
 
 /** One replay. An observer's timer fires only when something comes after it. */
@@ -40,9 +58,11 @@ class RunRecording::Player
         : m_recording(recording),
           m_period(rival.GetPeriod()),
           m_estimator(rival.MakeEstimator()),
-          m_truth(recording.m_clocks.size()),
+          m_pooled(rival.HasPools()),
+          m_clocks(recording.m_drifts.begin(), recording.m_drifts.end()),
+          m_truth(m_clocks.size()),
           m_checker(recording.m_roster, m_truth),
-          m_observers(recording.m_clocks.size())
+          m_observers(m_clocks.size())
     {
     }
 
@@ -67,6 +87,7 @@ class RunRecording::Player
         std::optional<HeartbeatWatch> watch;
         Nanos now{};
         bool paused = false;
+        HostRange pool; //!< the watch numbers its hosts from 0
     };
 
     void Start(HostId host, Nanos time)
@@ -75,13 +96,18 @@ class RunRecording::Player
         observer.now = time;
         observer.paused = false;
         const Incarnation incarnation = m_truth.GetCrashes(host).size();
+        const Roster& roster = m_recording.m_roster;
+        observer.pool = m_pooled ? roster.GetNeighbours(host) : roster.GetAllHosts();
         observer.watch.emplace(
-            HeartbeatWatch::Observer{host, incarnation, m_recording.m_clocks[host].Read(time)},
-            m_observers.size(),
+            HeartbeatWatch::Observer{HostId(host - observer.pool.first),
+                                     incarnation,
+                                     m_clocks[host].Read(time)},
+            observer.pool.size,
             m_period,
             m_estimator,
             [this, host, &observer](const Entry& opinion) {
-                const auto [subject, status] = opinion;
+                const auto [member, status] = opinion;
+                const HostId subject = observer.pool[member];
                 status.crashed ? m_checker.OnSuspect(host,
                                                      subject,
                                                      status.incarnation,
@@ -94,7 +120,7 @@ class RunRecording::Player
     void Advance(HostId host, Nanos time)
     {
         Observer& observer = m_observers[host];
-        const Clock& clock = m_recording.m_clocks[host];
+        const Clock& clock = m_clocks[host];
         const Nanos reading = clock.Read(time);
         while (observer.watch && !observer.paused && observer.watch->GetWakeTime() < reading)
         {
@@ -122,8 +148,10 @@ class RunRecording::Player
         switch (event.kind)
         {
         case Kind::HEARTBEAT:
-            observer.watch->OnHeartbeat(event.heartbeat,
-                                        m_recording.m_clocks[host].Read(event.time));
+            observer.watch->OnHeartbeat({HostId(event.heartbeat.sender - observer.pool.first),
+                                         event.heartbeat.incarnation,
+                                         event.heartbeat.sent},
+                                        m_clocks[host].Read(event.time));
             break;
         case Kind::CRASH:
             AdvanceAll(event.time);
@@ -144,13 +172,15 @@ class RunRecording::Player
     const RunRecording& m_recording;
     Nanos m_period;
     std::shared_ptr<const ArrivalEstimator> m_estimator;
+    bool m_pooled;
+    std::vector<Clock> m_clocks;
     GroundTruth m_truth;
     DetectorChecker m_checker;
     std::vector<Observer> m_observers;
     bool m_timingOut = false;
 };
 
-RunRecording::RunRecording(const Federation& federation, bool heartbeats)
+RunRecording::RunRecording(const Federation& federation)
     : m_roster(federation.GetRoster())
 {
     for (const HostId id : m_roster.GetAllHosts())
@@ -159,12 +189,24 @@ RunRecording::RunRecording(const Federation& federation, bool heartbeats)
         host->TraceConnectWithoutContext("Crash", MakeCallback(&RunRecording::OnCrash, this));
         host->TraceConnectWithoutContext("Recover", MakeCallback(&RunRecording::OnRecover, this));
         host->TraceConnectWithoutContext("Pause", MakeCallback(&RunRecording::OnPause, this));
-        if (heartbeats)
-        {
-            federation.GetDetector(id)->TraceConnectWithoutContext(
-                "Heartbeat",
-                MakeCallback(&RunRecording::OnHeartbeat, this));
-        }
+        federation.GetDetector(id)->TraceConnectWithoutContext(
+            "Heartbeat",
+            MakeCallback(&RunRecording::OnHeartbeat, this));
+    }
+}
+
+RunRecording::RunRecording(Roster roster, std::string_view saved)
+    : m_roster(std::move(roster)),
+      m_drifts(m_roster.GetAllHosts().size)
+{
+    TakeBytes(saved, m_end);
+    for (double& drift : m_drifts)
+    {
+        TakeBytes(saved, drift);
+    }
+    while (!saved.empty())
+    {
+        TakeBytes(saved, m_events.emplace_back());
     }
 }
 
@@ -204,14 +246,25 @@ RunRecording::Finish(const Federation& federation)
     m_end = TrueNow();
     for (const HostId host : m_roster.GetAllHosts())
     {
-        m_clocks.push_back(federation.GetHost(host)->GetClock());
+        m_drifts.push_back(federation.GetHost(host)->GetClock().GetDrift());
     }
 }
 
-std::size_t
-RunRecording::GetEventCount() const
+std::string
+RunRecording::Save() const
 {
-    return m_events.size();
+    static_assert(sizeof(Event) == EVENT_BYTES);
+    std::string bytes;
+    AppendBytes(bytes, m_end);
+    for (const double drift : m_drifts)
+    {
+        AppendBytes(bytes, drift);
+    }
+    for (const Event& event : m_events)
+    {
+        AppendBytes(bytes, event);
+    }
+    return bytes;
 }
 
 DetectorFindings

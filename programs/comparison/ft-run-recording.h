@@ -20,18 +20,24 @@ namespace ns3::ft
 class RunRecording
 {
   public:
-    /** The most arrivals that are kept, at 32 bytes each. */
+    static constexpr std::size_t EVENT_BYTES = 32;
+    /** The most arrivals that are kept. */
     static constexpr std::size_t MAX_EVENTS = 50'000'000;
 
-    /** Listens to a federation that has not run yet; to its heartbeats too, if asked. */
-    RunRecording(const Federation& federation, bool heartbeats);
+    /** Listens to a federation that has not run yet. */
+    explicit RunRecording(const Federation& federation);
+    /** Takes what Save gave, in another process of the same program. */
+    RunRecording(Roster roster, std::string_view saved);
     RunRecording(const RunRecording&) = delete;
     RunRecording& operator=(const RunRecording&) = delete;
 
     /** Call it when the run is over, before Simulator::Destroy. */
     void Finish(const Federation& federation);
-    std::size_t GetEventCount() const;
-    /** What the checker would have found of a rival with the recorded period. */
+    std::string Save() const;
+    /**
+     * What the checker would have found of a rival with the recorded period. With pools, only the
+     * local findings hold: the news between domains is not replayed.
+     */
     DetectorFindings Replay(const HeartbeatRival& rival) const;
 
   private:
@@ -61,7 +67,7 @@ class RunRecording
 
     Roster m_roster;
     std::deque<Event> m_events;
-    std::vector<Clock> m_clocks;
+    std::vector<double> m_drifts;
     Nanos m_end{};
 };
 

@@ -4,66 +4,87 @@
 #define FT_TRIAL_RUNNER_H
 
 #include "ns3/ft-comparison-result.h"
+#include "ns3/ft-contender.h"
+#include "ns3/ft-random-faults.h"
 #include "ns3/ft-run-recording.h"
 #include "ns3/ft-scenario.h"
+#include "ns3/ft-sweep.h"
 
 namespace ns3::ft
 {
 
-/** A detector with all its settings. */
-struct Contender
+/** Trials that are wanted of one setting. */
+struct Order
 {
-    std::string type; //!< as FederationHelper::SetDetectorType takes it
-    Settings attributes{};
-
-    /** A detector on no host, to ask for its period; null if it is not a RivalDetector. */
-    Ptr<RivalDetector> MakeRival() const;
-};
-
-/** Thrown when an Attendant's user ends a trial, which then measures nothing. */
-struct Interrupted : std::exception
-{
-};
-
-/** Runs one scenario with any detector. A seed gives each the same faults, drifts and episodes. */
-class TrialRunner
-{
-  public:
-    /** Seeds count from the present RngRun. Each run has @p crashes more than the scenario's. */
-    TrialRunner(const Scenario& scenario, uint32_t crashes, ComparisonResult& result);
-    /** Puts the RngRun back. */
-    ~TrialRunner();
-    TrialRunner(const TrialRunner&) = delete;
-    TrialRunner& operator=(const TrialRunner&) = delete;
-
-    /** Simulates the scenario or, for a HeartbeatRival, replays a simulation with its period. */
-    Trial Run(const Contender& contender, uint32_t seed);
-    /**
-     * How long Chandra-Toueg consensus takes until every live host has decided, if its first
-     * coordinator crashes as the hosts propose; NEVER if the run ends first.
-     */
-    Nanos TimeConsensus(const Contender& contender, uint32_t seed);
-    /** Sets a trial up and does not run it. The caller destroys the simulator. */
-    Ptr<Federation> Build(const Contender& contender, uint32_t seed);
-
-  private:
-    /** A simulation, and what it measured. */
-    struct Simulation
+    /** What is done with each seed. */
+    enum class Kind : uint8_t
     {
-        std::unique_ptr<RunRecording> recording;
-        Trial trial;
+        MEASURE,   //!< the scenario
+        PROBE,     //!< the same, but of a pooled HeartbeatRival only what its domain's pool sees
+        REST,      //!< the traffic without faults or load, once the start is over
+        CONSENSUS, //!< Chandra-Toueg, whose first coordinator crashes as the hosts propose
+        RECORD,    //!< the heartbeats, for the first two to replay
     };
 
-    Simulation Simulate(const Contender& contender, uint32_t seed, bool heartbeats);
-    void KeepFailures(const Report& report);
+    Kind kind = Kind::MEASURE;
+    Contender contender;
+    uint32_t firstSeed = 0; //!< counted from the RngRun
+    uint32_t seeds = 1;
+};
+
+/**
+ * Runs one scenario with any detector, and never the same trial twice. A seed gives each detector
+ * the same faults, drifts and episodes.
+ */
+class TrialRunner : private Sweep
+{
+  public:
+    TrialRunner(const Scenario& scenario, const RandomFaults& faults, Roster roster, uint32_t jobs);
+
+    /** Makes the trials, on all cores. False if the user has interrupted it. */
+    bool Fulfil(const std::vector<Order>& orders);
+    /** Whether a fulfilled order's setting was refused. */
+    bool IsRefused(const Order& order) const;
+    /** The trials of a fulfilled order. Throws an InputError if they were refused. */
+    std::vector<Trial> GetTrials(const Order& order) const;
+    /** The promised properties that failed in them. */
+    std::vector<Property> GetFailures(const Order& order) const;
+
+  private:
+    using Key = std::tuple<Order::Kind, std::string, Settings, uint32_t>;
+
+    /** All that a worker has handed back. */
+    struct Product
+    {
+        Trial trial;
+        std::vector<Property> failures;
+        std::string recording;
+        std::string refusal;
+    };
+
+    static Order Simplify(Order order);
+    static std::optional<Order> FindSource(const Order& order);
+    static Key GetKey(const Order& order, uint32_t seed);
+
+    bool RunAll(std::vector<Order> orders);
+    void LimitRecordings();
+    bool Prepare(Cell cell) override;
+    std::string Work(Cell cell) override;
+    std::string Hear(Cell cell, const std::string& message) override;
+    void Finish(Cell cell, const Ending& ending) override;
+
+    Trial Replay(const Order& order, const Product& source) const;
+    Trial Simulate(Federation& federation) const;
+    Trial Rest(Federation& federation) const;
+    Trial TimeConsensus(Ptr<Federation> federation, UniformRandomVariable& random) const;
 
     const Scenario& m_scenario;
-    uint32_t m_crashes;
-    ComparisonResult& m_result;
-    Ptr<UniformRandomVariable> m_random;
-    std::pair<Nanos, bool> m_recordedSender;   //!< period and broadcast
-    std::map<uint32_t, Simulation> m_recorded; //!< by seed
-    std::map<std::tuple<std::string, Settings, uint32_t>, Trial> m_simulated;
+    RandomFaults m_faults;
+    Roster m_roster;
+    Nanos m_duration;
+    std::vector<Order> m_orders;  //!< the points of the present sweep
+    std::vector<Order> m_sources; //!< the recordings that the present orders replay
+    std::map<Key, Product> m_products;
 };
 
 } // namespace ns3::ft

@@ -261,6 +261,24 @@ def test_failures_are_reported_and_stop_nothing(tmp_path):
     assert list(campaign.table.query("metric == 'traffic.wan.bytes'").n) == [0, 0, 0, 1, 1]
 
 
+def test_a_string_in_a_protocol_counts_with_the_file_that_it_names(tmp_path, monkeypatch):
+    from fault_tolerance.campaign import fingerprint
+
+    monkeypatch.chdir(tmp_path)
+    words = [f"word{n}" for n in range(100)]
+    files = ["bare", "folder/nested", str(tmp_path / "absolute")]
+    (tmp_path / "folder").mkdir()
+    digests = {fingerprint.describe_code(words, files)}
+    for name in files:
+        (tmp_path / name).write_text("data")
+        digests.add(fingerprint.describe_code(words, files))
+    assert len(digests) == 4
+    looked_at = []
+    monkeypatch.setattr(fingerprint, "describe_file", lambda path: looked_at.append(path) or "")
+    fingerprint.describe_code(words, files)
+    assert looked_at == files
+
+
 def test_a_run_past_the_time_limit_is_an_error(tmp_path):
     campaign = sweep(small(duration="100d"), seeds=1, time_limit=0.2, out=tmp_path)
     assert list(campaign.failures.problem) == ["past the time limit of 0.2 s"]

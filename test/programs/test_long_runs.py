@@ -16,7 +16,10 @@ ENDLESS = {
         r"\d+%, .* of .*about .* left",
     ),
     "consensus": ("ft-consensus --duration=100d", r"\d+%, .* of "),
-    "compare": ("ft-compare --duration=100d --detectors=swim", r"detector 1 of 1: \d+%"),
+    "compare": (
+        "ft-compare --duration=100d --detectors=swim",
+        r"0 of 1 detector done.*0 of 3 runs",
+    ),
     "election": ("ft-election --topology=ring:9 --duration=100d", r"\d+%"),
     "open election": (
         "ft-election --topology=grid:40x40 --start=corrupt",

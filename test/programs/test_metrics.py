@@ -63,6 +63,7 @@ def test_self_halts_count_against_the_perfect_detector(run):
     faults = HEADER + "5s,pause,1,20ms\n6s,pause,9,20ms\n7s,pause,17,20ms\n"
     lost = 3 * 30 - 5.01 - 6.01 - 7.01
     flags = ["--noConsensus", "--duration=30s", "--detectors=hierarchical,timeout@Timeout=3.5s"]
+    flags += ["--ns3::ft::DomainDetector::MaxStall=10ms"]
     result = run("ft-compare", *flags, faults=faults)
     ours, timeout = points(result)
     assert (ours["self_halts"], timeout["self_halts"]) == ("9", "0")

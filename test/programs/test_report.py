@@ -286,7 +286,11 @@ def test_a_real_topology_is_drawn_whole(run, data, name):
 def test_draws_a_fresh_comparison_with_its_self_halts(run):
     flags = ["--topology=ring:3", "--hosts=3", "--duration=10s", "--crashes=2", "--wanLoss=5%"]
     faults = "time,action,target,value\n1,pause,2,20ms\n"
-    result = run("ft-compare", *flags, "--detectors=hierarchical,timeout", faults=faults)
+    result = run(
+        "ft-compare", *flags, "--detectors=hierarchical@MaxStall=5ms,timeout", faults=faults
+    )
     text = Page(write_report(result.out)).text
     assert "ring:3" in text
     assert "hierarchical halted 3 healthy hosts in 3 runs" in text
+    assert "Every setting that tuning tried" in text and "dedicated channel, at rest" in text
+    assert "A row rests on only" in text

@@ -135,7 +135,8 @@ TAKES_EFFECT = {
         "ConsensusApplication::Backlog=16"
     ),
     COMPARE: "detectors=hierarchical seeds=3 crashes=2 equalBytes=true broadcast=true "
-    "noConsensus=true heartbeat=300ms wanLoss=0.3",
+    "noConsensus=true heartbeat=300ms wanLoss=0.3 outage=1s pauses=5 tuningSeeds=1 pools=true",
+    f"{COMPARE} --pauses=5": "longestPause=20ms",
     REPLAY: "trace=other.json day=2s hosts=4 topology=line:3 channel=tdma "
     "FederatedNetwork::Channel=tdma DomainDetector::Period=50ms",
     ELECTION: f"{EITHER_MODEL} pcap=true daemon=synchronous loss=0.1 period=50ms hold=1s "
@@ -213,7 +214,10 @@ IS_REFUSED = {
     CHEN_QOS: "heartbeat=2s ChenDetector::Margin=2s",
     CONSENSUS: "crashesBorne=1 mistakes=mistakes.csv ConsensusApplication::Backlog=16",
     f"{CONSENSUS} --algorithm=rotating": "ChandraTouegConsensus::Waits=false",
-    COMPARE: "TimeoutDetector::Timeout=9s SwimDetector::HealthLimit=1 detector=swim pcap=true",
+    COMPARE: "TimeoutDetector::Timeout=9s SwimDetector::HealthLimit=1 detector=swim pcap=true "
+    "longestPause=1s",
+    f"{COMPARE} --crashes=0": "outage=1s",
+    f"{COMPARE} --detectors=timeout@Timeout=2s": "tuningSeeds=1",
     f"{COMPARE} --detectors=hierarchical": "broadcast=true equalBytes=true",
     f"{COMPARE} --detectors=timeout": "replicas=1 timeout=2s",
     f"{COMPARE} --equalBytes": "RivalDetector::Period=2s",
@@ -307,7 +311,7 @@ def test_the_tables_leave_out_no_flag_and_no_attribute(run):
     for program in {command.split()[0] for command in TAKES_EFFECT}:
         usage = run(program, "--help", out=None).stdout.partition("General Arguments")[0]
         # Every run above has --out. test_mpi.py and test_protocols.py have the others.
-        elsewhere = {"out", "mpi", "library", "node", "nodeTimeout", "nodeStderr"}
+        elsewhere = {"out", "mpi", "library", "node", "nodeTimeout", "nodeStderr", "jobs"}
         assert set(re.findall(r"^ +--(\w+):", usage, re.M)) - tried <= elsewhere, program
     declared = set()
     for path in [*(ROOT / "model").rglob("*.cc"), *(ROOT / "helper").glob("*.cc")]:

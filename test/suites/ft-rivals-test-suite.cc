@@ -4,12 +4,12 @@
 
 #include "ns3/core-module.h"
 #include "ns3/ft-chen-qos.h"
+#include "ns3/ft-contender.h"
 #include "ns3/ft-federation-helper.h"
 #include "ns3/ft-network-helper.h"
 #include "ns3/ft-run-recording.h"
 #include "ns3/ft-text.h"
 #include "ns3/ft-topology.h"
-#include "ns3/ft-trial-runner.h"
 
 #include <iostream>
 
@@ -133,7 +133,7 @@ ReplaysAsTheLiveRun(SimulationCase& test)
                                .Crash(Seconds(25), 3)
                                .Recover(Seconds(25.1), 3)
                                .Crash(Seconds(30), 4));
-        RunRecording recording(*federation, true);
+        RunRecording recording(*federation);
         const Report live = federation->Run(Seconds(40));
         recording.Finish(*federation);
         Simulator::Destroy();

@@ -40,12 +40,13 @@ def find_files(command: str) -> list[str]:
         lexer.whitespace_split = True
         words = list(lexer)
     words = [os.path.expanduser(os.path.expandvars(word)) for word in words]
-    folders = ["", *(word for before, word in itertools.pairwise(words) if before == "cd")]
+    folders = [word for before, word in itertools.pairwise(words) if before == "cd"]
     paths: list[str] = []
-    for word, folder in itertools.product(words, folders):
+    for word in words:
         module = word.replace(".", "/")
         names = word, word.partition("=")[2], f"{module}.py", f"{module}/__main__.py"
-        paths += [*(os.path.join(folder, name) for name in names), shutil.which(word) or ""]
+        paths += [*names, shutil.which(word) or ""]
+        paths += [os.path.join(folder, name) for folder in folders for name in names]
     return [path for path in dict.fromkeys(paths) if os.path.isfile(path)]
 
 
@@ -67,7 +68,7 @@ def describe_code(*objects: object) -> str:
 
     Comments, and code that they do not reach, are no part of it.
     """
-    return digest("\0".join(_Walk().visit(objects)).encode(errors="surrogatepass"))
+    return digest("\0".join(_Walk(_Files()).visit(objects)).encode(errors="surrogatepass"))
 
 
 def _is_installed(module: ModuleType | None) -> bool:
@@ -101,15 +102,35 @@ def _import_lazy_ones(function: FunctionType) -> Iterator[object]:
                     )
 
 
+class _Files:
+    """Most strings name no file. One listing of a folder says so for all that would be in it."""
+
+    def __init__(self) -> None:
+        self._listings: dict[str, set[str] | None] = {}
+
+    def describe(self, text: str) -> str:
+        folder, name = os.path.split(text)
+        if folder not in self._listings:
+            try:
+                self._listings[folder] = {*map(str.casefold, os.listdir(folder or "."))}
+            except PermissionError:
+                self._listings[folder] = None
+            except (OSError, ValueError):
+                self._listings[folder] = set()
+        listing = self._listings[folder]
+        return describe_file(text) if listing is None or name.casefold() in listing else ""
+
+
 class _Walk:
-    def __init__(self, seen: Mapping[int, tuple[int, object]] | None = None) -> None:
+    def __init__(self, files: _Files, seen: Mapping[int, tuple[int, object]] | None = None) -> None:
+        self._files = files
         # It holds the objects, so that no id comes again.
         self._seen = dict(seen or {})
 
     def visit(self, value: object) -> Iterator[str]:
         if type(value) is str or isinstance(value, Path):
             # It may name a file of data that the protocol reads.
-            yield repr(value) + describe_file(str(value))
+            yield repr(value) + self._files.describe(str(value))
         elif value is None or type(value) in (bool, int, float, complex, bytes):
             yield repr(value)
         elif id(value) in self._seen and not isinstance(value, tuple | frozenset):
@@ -147,7 +168,7 @@ class _Walk:
         if isinstance(value, set | frozenset):
             return [
                 *sorted(
-                    "\0".join(_Walk(self._seen).visit(item)).encode(errors="replace")
+                    "\0".join(_Walk(self._files, self._seen).visit(item)).encode(errors="replace")
                     for item in value
                 )
             ]

@@ -3,6 +3,7 @@
 
 from __future__ import annotations
 
+import functools
 import itertools
 import json
 import math
@@ -73,6 +74,7 @@ class Plan:
         self._folder = folder
         self._combinations = _combine(vary, seeds)
         self._copies: dict[str, str] = {}
+        self._find_files = functools.cache(find_files)
         self.store = Store(folder / "inputs")
         self.parameters = list(
             dict.fromkeys(name for choices in self._combinations for name, _, _ in choices)
@@ -107,7 +109,7 @@ class Plan:
         ]
         # A command, an attribute or a protocol's flag may name files too, which are not copied.
         named = [text for name, text in sorted(texts.items()) if name not in FILE_OPTIONS]
-        paths = [*find_files(texts.get("node", "")), *named]
+        paths = [*self._find_files(texts.get("node", "")), *named]
         files = {path: found for path in paths if (found := describe_file(path))}
         definition = experiment.define()
         code = describe_code(definition.process, definition.checks) if definition else ""

@@ -1,25 +1,23 @@
 # SPDX-License-Identifier: GPL-2.0-only
-"""Runs a plan. Each simulation is a process of its own, so the executor's threads only wait."""
+"""Hands a plan to the library's Sweep, and says which of its runs are stored already."""
 
 from __future__ import annotations
 
-import itertools
 import os
 import sys
-import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager, suppress
 from numbers import Integral
 from pathlib import Path
 
-from ..child import Child
-from ..errors import InputError, SimulationError
+from .._extension import core
+from ..child import Failure, Job, Runs, make_job
+from ..errors import InputError
 from ..experiment import Experiment
 from ..locks import try_to_lock
 from ..results import Result, ResultError
 from ..values import to_text
-from .plan import COLUMNS, Grid, Plan, Point, list_seeds
+from .plan import COLUMNS, MAX_RUNS, Grid, Plan, Point, list_seeds
 from .tables import Campaign, Outcome, check_folder
 
 Measure = Callable[[Result], Mapping[str, float]]
@@ -42,12 +40,11 @@ def sweep(
     A seed is an RngRun, and a count stands for 1 and up. jobs is one for each core by default.
     measure adds metrics of your own. A run that takes more than time_limit seconds is an error.
     """
-    jobs = len(os.sched_getaffinity(0)) if jobs is None else jobs
     if not isinstance(experiment, Experiment):
         raise InputError(
             f"{experiment!r} is not a Federation, a Consensus, an Election or a Protocol"
         )
-    if not isinstance(jobs, int) or jobs < 1:
+    if jobs is not None and (not isinstance(jobs, int) or jobs < 1):
         raise InputError(f"jobs: {jobs!r} is not 1 or more")
     if not 0 < confidence < 1:
         raise InputError(f"confidence: {confidence} is not between 0 and 1")
@@ -61,8 +58,14 @@ def sweep(
     with _locked(folder):
         check_folder(folder)
         points = plan.make_points()
-        runner = _Runner(experiment, plan, measure, time_limit)
-        outcomes = runner.run_all(points, seed_list, jobs, progress)
+        # Points with the same settings share their runs.
+        distinct = [*{(point.folder, point.error): point for point in points}.values()]
+        with _progress_bar(len(distinct) * len(seed_list), progress) as count:
+            runs = _Runs(experiment.program, plan, distinct, seed_list, measure, count)
+            core.sweep(
+                runs, len(distinct), len(seed_list), jobs and min(jobs, MAX_RUNS), time_limit
+            )
+        outcomes = [(p, {s: runs.done[p.folder, p.error, s] for s in seed_list}) for p in points]
         campaign = Campaign(folder, plan.parameters, outcomes, confidence)
         campaign.write()
     return campaign
@@ -81,79 +84,59 @@ def _locked(folder: Path) -> Iterator[None]:
         yield
 
 
-class _Runner:
+class _Runs(Runs):
     def __init__(
-        self, experiment: Experiment, plan: Plan, measure: Measure | None, time_limit: float | None
+        self,
+        program: str,
+        plan: Plan,
+        points: list[Point],
+        seeds: list[int],
+        measure: Measure | None,
+        count: Callable[[Outcome], None],
     ) -> None:
-        self._program = experiment.program
+        super().__init__(program)
         self._plan = plan
+        self._points = points
+        self._seeds = seeds
         self._measure = measure
-        self._time_limit = time_limit
-        self._children: set[Child] = set()
-        self._stopped = False
-        self._lock = threading.Lock()
-        self._measuring = threading.Lock()
+        self._count = count
+        self._folders: dict[tuple[int, int], Path] = {}
+        self.done: dict[tuple[Path, str, int], Outcome] = {}
 
-    def run_all(
-        self, points: list[Point], seeds: list[int], jobs: int, progress: bool
-    ) -> list[tuple[Point, dict[int, Outcome]]]:
-        # Points with the same settings share their runs.
-        distinct = {(point.folder, point.error): point for point in points}
-        # Seed by seed, so that slow points are spread out and the estimate of time holds.
-        waiting = ((point, seed) for seed in seeds for point in distinct.values())
-        running: dict[Future[Outcome], tuple[Path, str, int]] = {}
-        done: dict[tuple[Path, str, int], Outcome] = {}
-        total = len(seeds) * len(distinct)
-        with _progress_bar(total, progress) as count, ThreadPoolExecutor(jobs) as executor:
-            try:
-                while len(done) < total:
-                    # A short queue, since Ctrl-C has to wait until it is cleared.
-                    for point, seed in itertools.islice(waiting, 4 * jobs - len(running)):
-                        future = executor.submit(self._obtain, point, seed)
-                        running[future] = point.folder, point.error, seed
-                    for future in wait(running, return_when=FIRST_COMPLETED).done:
-                        done[running.pop(future)] = future.result()
-                        count(future.result())
-            finally:
-                executor.shutdown(wait=False, cancel_futures=True)
-                self._stop()
-        return [(p, {s: done[p.folder, p.error, s] for s in seeds}) for p in points]
-
-    def _stop(self) -> None:
-        with self._lock:
-            self._stopped = True
-            for child in self._children:
-                child.cancel()
-
-    def _obtain(self, point: Point, seed: int) -> Outcome:
-        if point.error:
-            return Outcome("error", point.error)
-        folder, result = _find_run(point.folder, seed)
+    def prepare(self, point: int, seed: int) -> Job | None:
+        planned, run = self._points[point], self._seeds[seed]
+        if planned.error:
+            self._record(point, seed, Outcome("error", planned.error))
+            return None
+        folder, result = _find_run(planned.folder, run)
         # A run publishes its summary last, and in one step: it is the only record of progress.
         if result and _is_whole(result):
-            return self._judge(result, reused=True)
+            self._record(point, seed, self._judge(result, reused=True))
+            return None
+        self._folders[point, seed] = folder
+        flags = [*planned.arguments, f"--RngRun={run}", f"--out={folder}"]
         try:
-            self._simulate(point, [f"--RngRun={seed}", f"--out={folder}"])
-        except (InputError, SimulationError) as error:
-            return Outcome("error", self._plan.store.explain(str(error)))
-        if changed := point.find_changed_file():
+            return make_job(flags, planned.definition)
+        except InputError as error:
+            self.take(point, seed, error)
+            return None
+
+    def take(self, point: int, seed: int, ending: str | Failure) -> None:
+        folder = self._folders.pop((point, seed))
+        if not isinstance(ending, str):
+            outcome = Outcome("error", self._plan.store.explain(str(ending)))
+        elif changed := self._points[point].find_changed_file():
             # Without its summary, the run is made again.
             (folder / "summary.json").unlink()
-            return Outcome("error", f"{changed} has changed during the campaign; run it again")
-        return self._judge(Result(folder), reused=False)
+            outcome = Outcome("error", f"{changed} has changed during the campaign; run it again")
+        else:
+            outcome = self._judge(Result(folder), reused=False)
+        self._record(point, seed, outcome)
 
-    def _simulate(self, point: Point, arguments: list[str]) -> None:
-        child = Child()
-        with self._lock:
-            self._children.add(child)
-            if self._stopped:
-                child.cancel()
-        try:
-            flags = [*point.arguments, *arguments]
-            child.run(self._program, flags, (), point.definition, self._time_limit)
-        finally:
-            with self._lock:
-                self._children.remove(child)
+    def _record(self, point: int, seed: int, outcome: Outcome) -> None:
+        planned = self._points[point]
+        self.done[planned.folder, planned.error, self._seeds[seed]] = outcome
+        self._count(outcome)
 
     def _judge(self, result: Result, *, reused: bool) -> Outcome:
         found = result.summary["properties"]
@@ -171,8 +154,7 @@ class _Runner:
         verdict, metrics = result.verdict, dict(result.metrics)
         if self._measure:
             try:
-                with self._measuring:
-                    own = {str(k): _to_number(v) for k, v in self._measure(result).items()}
+                own = {str(k): _to_number(v) for k, v in self._measure(result).items()}
                 if clashes := own.keys() & {*taken, *properties}:
                     raise ValueError(f"{min(clashes)} is a column already")
                 metrics |= own

@@ -88,6 +88,8 @@ def _draw(result: Result) -> Iterator[Section]:
         if result.has("injected.csv") and (faults.spans or len(result.summary["episodes"]) > 1):
             yield leadership.draw(result, faults)
         yield convergence.draw(result)
+    if result.has("tuning.csv"):
+        yield comparison.draw_ranking(result)
     if result.has("compare.csv"):
         yield comparison.draw_tradeoff(result)
     if result.has("table1.csv"):
