@@ -9,6 +9,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+import comparison
 import consensus
 import detector
 import election
@@ -16,7 +17,8 @@ import rivals
 from experiment import Experiment, ValidationError
 from fault_tolerance.commands import run_command
 
-ENTRIES = detector.ENTRIES | rivals.ENTRIES | consensus.ENTRIES | election.ENTRIES
+ENTRIES = detector.ENTRIES | rivals.ENTRIES | comparison.ENTRIES
+ENTRIES |= consensus.ENTRIES | election.ENTRIES
 COMMITTED = Path(__file__).resolve().parents[1] / "source/validation"
 
 

@@ -276,7 +276,10 @@ TrialRunner::Work(Cell cell)
     const Order& order = m_orders[cell.point];
     if (const std::optional<Order> source = FindSource(order))
     {
-        return toBytes(Replay(order, m_products.at(GetKey(*source, cell.seed))));
+        if (const Product& run = m_products.at(GetKey(*source, cell.seed)); !run.recording.empty())
+        {
+            return toBytes(Replay(order, run));
+        }
     }
 
     RngSeedManager::SetRun(RngSeedManager::GetRun() + order.firstSeed + cell.seed);
@@ -305,7 +308,11 @@ TrialRunner::Work(Cell cell)
     RunRecording recording(*federation);
     const Trial trial = Simulate(*federation);
     recording.Finish(*federation);
-    return toBytes(trial) + recording.Save();
+    // These act on a host's timers, which a replay does not follow. Each setting is then simulated.
+    const FaultInjector& faults = federation->GetFaults();
+    const bool canReplay = faults.FindFirst(Action::SLOW) == nullptr &&
+                           faults.FindFirst(Action::CLOCK_JUMP) == nullptr;
+    return toBytes(trial) + (canReplay ? recording.Save() : "");
 }
 
 Trial

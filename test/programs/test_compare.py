@@ -145,6 +145,18 @@ def test_the_replay_of_a_pool_finds_the_mistakes_of_a_live_run(run):
     assert float(live[1]["local_detection_s"]) == pytest.approx(replayed, rel=0.01)
 
 
+@pytest.mark.parametrize("fault", ["clock-jump,0,3s", "slow,0,3s"])
+def test_faults_that_a_replay_cannot_follow_are_simulated(run, fault):
+    flags = ("--topology=line:1", "--hosts=3", "--duration=10s")
+    faults = f"time,action,target,value\n3s,{fault}\n"
+    live = run("ft-federation", *flags, "--detector=timeout", "--timeout=2s", faults=faults)
+    flags += ("--detectors=timeout@Timeout=2s", "--seeds=1", "--noConsensus")
+    [row] = table(run("ft-compare", *flags, faults=faults))
+    mistakes = live.summary["metrics"]["local"]["mistake_duration"]
+    assert int(row["mistakes"]) == mistakes["count"] > 0
+    assert float(row["mistake_duration_s"]) == pytest.approx(mistakes["mean_ns"] / 1e9)
+
+
 def test_the_results_do_not_depend_on_the_number_of_workers(run):
     flags = (*SMALL, "--duration=10s", "--wanLoss=5%", "--detectors=hierarchical,timeout,swim")
     one, many = (table(run("ft-compare", *flags, f"--jobs={jobs}")) for jobs in (1, 5))

@@ -112,7 +112,9 @@ class Plan:
         paths = [*self._find_files(texts.get("node", "")), *named]
         files = {path: found for path in paths if (found := describe_file(path))}
         definition = experiment.define()
-        code = describe_code(definition.process, definition.checks) if definition else ""
+        code = ""
+        if definition:
+            code = describe_code(definition.process, definition.checks, definition.assumptions)
         identity = json.dumps(
             [experiment.program, self._simulator, settings, code, [*files.values()]]
         )
