@@ -9,9 +9,9 @@ import pandas as pd  # type: ignore[import]
 from experiment import Entry, Experiment
 
 FAIR = "ft-compare --pools --broadcast --equalBytes --channel=bus --noConsensus"
-SIZE = "--seeds=5 --crashes=42 --outage=2.5s"
-GEANT = '--topology="$FT_DATA"/topology-zoo/Geant2012.graphml --hosts=4 --duration=10s'
-LEAF_SPINE = "--topology=leaf-spine:8x4 --hosts=8 --duration=20s"
+SIZE = "--duration=10s --outage=2.5s"
+GEANT = '--topology="$FT_DATA"/topology-zoo/Geant2012.graphml --hosts=4 --seeds=5 --crashes=60'
+LEAF_SPINE = "--topology=leaf-spine:8x4 --hosts=8 --seeds=10 --crashes=30"
 RIVALS = "--detectors=hierarchical,timeout,chen,phi,swim"
 NETWORKS = ("dedicated", "lan", "wan")
 
@@ -92,7 +92,7 @@ def small(experiment: Experiment) -> None:
 
 ENTRIES = {
     "small-comparison": Entry(small, quick=True),
-    "leaf-spine": Entry(lambda experiment: three_conditions(experiment, LEAF_SPINE, 128)),
+    "leaf-spine": Entry(lambda experiment: three_conditions(experiment, LEAF_SPINE, 64)),
     "geant": Entry(lambda experiment: three_conditions(experiment, GEANT, 160), needs_data=True),
     "loads": Entry(loads),
 }

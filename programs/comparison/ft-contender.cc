@@ -129,7 +129,7 @@ Contender::ListKnobs() const
     if (id == ChenDetector::GetTypeId())
     {
         return {{"Margin", ListMargins(period, 0s, longest), true},
-                {"Window", {"1", "8", "32", "1000"}}};
+                {"Window", {"8", "32", "1000"}, false, 1}};
     }
     if (id == SynchronizedChenDetector::GetTypeId())
     {
@@ -139,7 +139,7 @@ Contender::ListKnobs() const
     {
         return {{"AcceptablePause", ListMargins(period, 0s, longest), true},
                 {"LeastDeviation", {"1ms", "10ms", "100ms"}},
-                {"Window", {"2", "16", "1000"}},
+                {"Window", {"20", "1000"}},
                 {"Threshold", {"1", "2", "4", "8", "16", "64", "256"}, true}};
     }
     if (id == CassandraDetector::GetTypeId())
@@ -149,11 +149,13 @@ Contender::ListKnobs() const
     }
     if (id == SwimDetector::GetTypeId())
     {
-        // memberlist's multipliers are whole numbers.
+        // memberlist's multipliers are whole numbers. Its gossip often misses one of a small pool.
+        const std::size_t repeats = MakeRival()->HasPools() ? 1 : 0;
         return {{"SuspicionMultiplier", ListWholeNumbers(1, 32), true},
                 {"GossipInterval", {"5ms", "30ms", "200ms"}},
-                {"LongestSuspicion", {"1", "6"}},
-                {"HealthLimit", {"1", "8"}}};
+                {"RetransmitMultiplier", {"4", "12"}, false, repeats},
+                {"LongestSuspicion", {"1", "6"}, false, 1},
+                {"HealthLimit", {"1", "8"}, false, 1}};
     }
     return {};
 }

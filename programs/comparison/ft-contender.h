@@ -13,9 +13,10 @@ namespace ns3::ft
 struct Knob
 {
     std::string attribute;
-    std::vector<std::string> values; //!< the search starts from the first
+    std::vector<std::string> values;
     /** Whether a greater value makes the detector slower, and its mistakes rarer. */
     bool isThreshold = false;
+    std::size_t start = 0; //!< the value that it has while the knobs before it are tuned
 };
 
 /** A detector with all its settings. */

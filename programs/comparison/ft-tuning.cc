@@ -164,18 +164,21 @@ class Candidacy
         const auto others = m_knobs | std::views::drop(1);
         for (const Knob& knob : others)
         {
-            m_tuned.contender.attributes[knob.attribute] = knob.values[0];
+            m_tuned.contender.attributes[knob.attribute] = knob.values[knob.start];
         }
         co_yield elements_of(Climb(m_tuned, probe));
         for (const Knob& knob : others)
         {
             const Position start = m_tuned;
-            for (const std::string& value : knob.values | std::views::drop(1))
+            for (const std::string& value : knob.values)
             {
                 Position other = start;
                 other.contender.attributes[knob.attribute] = value;
                 co_yield elements_of(Climb(other, probe));
-                m_tuned = rank(other) < rank(m_tuned) ? other : m_tuned;
+                // A gain within the noise of so few runs would only buy mistakes on the next.
+                auto handicapped = rank(other);
+                std::get<double>(handicapped) *= 1.02;
+                m_tuned = handicapped < rank(m_tuned) ? other : m_tuned;
             }
         }
     }
@@ -286,7 +289,7 @@ class Candidacy
         {
             point.setting = m_entrant.attribute + '=' + attributes.at(m_entrant.attribute);
         }
-        for (const auto& [attribute, values, isThreshold] : m_knobs)
+        for (const auto& [attribute, values, isThreshold, start] : m_knobs)
         {
             if (const auto set = attributes.find(attribute); set != attributes.end())
             {
