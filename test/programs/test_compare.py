@@ -151,14 +151,15 @@ def test_faults_that_a_replay_cannot_follow_are_simulated(run, fault):
     faults = f"time,action,target,value\n3s,{fault}\n"
     live = run("ft-federation", *flags, "--detector=timeout", "--timeout=2s", faults=faults)
     flags += ("--detectors=timeout@Timeout=2s", "--seeds=1", "--noConsensus")
-    [row] = table(run("ft-compare", *flags, faults=faults))
+    [row] = table(run("ft-compare", *flags, faults=faults, out="compared"))
     mistakes = live.summary["metrics"]["local"]["mistake_duration"]
     assert int(row["mistakes"]) == mistakes["count"] > 0
     assert float(row["mistake_duration_s"]) == pytest.approx(mistakes["mean_ns"] / 1e9)
 
 
 def test_the_results_do_not_depend_on_the_number_of_workers(run):
-    flags = (*SMALL, "--duration=10s", "--wanLoss=5%", "--detectors=hierarchical,timeout,swim")
+    flags = (*SMALL, "--duration=10s", "--wanLoss=5%", "--noConsensus")
+    flags += ("--detectors=hierarchical,timeout,swim@SuspicionMultiplier",)
     one, many = (table(run("ft-compare", *flags, f"--jobs={jobs}")) for jobs in (1, 5))
     assert one == many
 
@@ -182,7 +183,7 @@ def test_a_worker_that_dies_ends_the_study_and_its_other_workers():
 def test_a_detectors_figures_do_not_depend_on_its_company(run):
     flags = (*SMALL, "--wanLoss=10%", "--wanBursts=2%", "--wanTail=10ms", "--duration=20s")
     alone = table(run("ft-compare", *flags, "--detectors=chen@Margin=1s"))
-    after = table(run("ft-compare", *flags, "--detectors=swim,timeout,chen@Margin=1s"))
+    after = table(run("ft-compare", *flags, "--detectors=swim@HealthLimit=8,timeout,chen@Margin=1s"))
     assert all(after[-1][name] == cell for name, cell in alone[0].items() if "_ratio" not in name)
 
 
