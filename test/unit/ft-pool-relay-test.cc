@@ -234,6 +234,32 @@ TEST(PoolRelay, CarriesMoreNewsThanADatagramHolds)
     EXPECT_EQ(world.CountWrongInTheEnd(), 0U);
 }
 
+TEST(PoolRelay, WaitsToHearFromARestartedHostBeforeItSuspectsTheNewIncarnation)
+{
+    Roster roster;
+    roster.AddDomain({Ipv4Address(1), Ipv4Address(2)});
+    roster.AddDomain({Ipv4Address(3)});
+    bool suspectsIt = false;
+    const auto send = [&](HostId, const RelayMessage& message) {
+        for (const Notice& notice : message.notices)
+        {
+            suspectsIt = suspectsIt || (notice.incarnation == 1 && notice.IsSuspicion());
+        }
+    };
+    PoolRelay relay(roster,
+                    {1, 200ms, 1s},
+                    HostId(0),
+                    0,
+                    0s,
+                    {send, [](const Change&, bool) {}, [](HostId) { return false; }});
+    relay.OnMessage({HostId(2), false, {{1, 1, 0}}}, 0s);
+    relay.OnDomainOpinion({HostId(1), {0, true}}, 10ms);
+    relay.OnWake(10ms);
+    EXPECT_FALSE(suspectsIt);
+    relay.OnWake(1s);
+    EXPECT_TRUE(suspectsIt);
+}
+
 TEST(PoolRelayWire, CarriesNoticesAndRefusesACutMessage)
 {
     const auto packet = RelayHeader::Pack({HostId(3), true, {{4, 5, 7}}});

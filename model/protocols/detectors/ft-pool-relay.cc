@@ -200,6 +200,12 @@ PoolRelay::Review(uint32_t subject, Nanos now)
     {
         return;
     }
+    else if (opinion.crashed && opinion.incarnation < held.incarnation &&
+             now < m_restarts.at(subject) + m_policy.holdOff)
+    {
+        // The pool may be about to hear from the new incarnation.
+        ReviewAt(subject, m_restarts.at(subject) + m_policy.holdOff);
+    }
     else if (opinion.crashed || (opinion.incarnation == held.incarnation && VouchesFor(subject)))
     {
         Merge({subject, held.incarnation, held.turns + 1}, m_self, now);
@@ -221,6 +227,10 @@ PoolRelay::Merge(const Notice& notice, HostId source, Nanos now)
         return;
     }
     m_notices[subject] = notice;
+    if (notice.incarnation > before.incarnation)
+    {
+        m_restarts[subject] = now;
+    }
     if (m_speaker == m_self)
     {
         for (const HostId peer : ListAudience(m_home.Contains(HostId(subject))))

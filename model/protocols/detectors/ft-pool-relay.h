@@ -142,7 +142,8 @@ class PoolRelay
     std::map<uint32_t, Notice> m_notices;
     std::map<uint32_t, Status> m_opinions; //!< of this host's pools, by subject
     std::set<HostId> m_silentGateways;
-    std::map<uint32_t, Nanos> m_reviews; //!< when to hold a subject's notice against the opinion
+    std::map<uint32_t, Nanos> m_reviews;  //!< when to hold a subject's notice against the opinion
+    std::map<uint32_t, Nanos> m_restarts; //!< when a notice last told of a host's new incarnation
 
     std::map<HostId, Backlog> m_backlogs;
     std::set<Turn> m_turns;
