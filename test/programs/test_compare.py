@@ -183,7 +183,9 @@ def test_a_worker_that_dies_ends_the_study_and_its_other_workers():
 def test_a_detectors_figures_do_not_depend_on_its_company(run):
     flags = (*SMALL, "--wanLoss=10%", "--wanBursts=2%", "--wanTail=10ms", "--duration=20s")
     alone = table(run("ft-compare", *flags, "--detectors=chen@Margin=1s"))
-    after = table(run("ft-compare", *flags, "--detectors=swim@HealthLimit=8,timeout,chen@Margin=1s"))
+    after = table(
+        run("ft-compare", *flags, "--detectors=swim@HealthLimit=8,timeout,chen@Margin=1s")
+    )
     assert all(after[-1][name] == cell for name, cell in alone[0].items() if "_ratio" not in name)
 
 

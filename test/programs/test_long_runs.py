@@ -18,7 +18,7 @@ ENDLESS = {
     "consensus": ("ft-consensus --duration=100d", r"\d+%, .* of "),
     "compare": (
         "ft-compare --duration=100d --detectors=swim",
-        r"0 of 1 detector done.*0 of 3 runs",
+        r"0 of 1 detector done.*0 of 2 runs",
     ),
     "election": ("ft-election --topology=ring:9 --duration=100d", r"\d+%"),
     "open election": (
