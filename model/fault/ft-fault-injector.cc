@@ -15,6 +15,9 @@ namespace ns3::ft
 namespace
 {
 
+/** Of all injectors, since two experiments in one simulation must not wait for each other. */
+uint64_t g_quietChecks = 0;
+
 void
 CheckWanFault(const PlannedFault& fault, const FaultTargets& targets)
 {
@@ -154,8 +157,8 @@ FaultInjector::WaitForQuiet()
         return;
     }
     m_isWaiting = true;
-    RunAfter(Time(), [this, before = Simulator::GetEventCount()] {
-        if (Simulator::GetEventCount() == before + 1)
+    RunAfter(Time(), [this, before = Simulator::GetEventCount() - g_quietChecks] {
+        if (Simulator::GetEventCount() - ++g_quietChecks == before)
         {
             const auto next = m_late.extract(m_late.begin());
             Take(next.mapped(), next.key().second ? Step::STRIKES : Step::ENDS);
