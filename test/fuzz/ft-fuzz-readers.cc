@@ -126,7 +126,10 @@ ReadSchedule(std::string_view text)
             return;
         }
     }
-    const std::vector<Vertex> sites{{"3", "Bern"}, {"a", "New York"}, {"b"}, {"c"}};
+    const std::vector<Vertex> sites{{"3", "Bern", {}},
+                                    {"a", "New York", {}},
+                                    {"b", "", {}},
+                                    {"c", "", {}}};
     const FaultNames names(sites, {{HostId(0), 9}, {HostId(9), 9}, {}, {HostId(18), 100}});
     const std::string written = WriteSchedule(schedule, names);
     // These refusals name another file, and so are findings.
