@@ -305,7 +305,7 @@ def test_a_setting_without_effect_is_refused(attempt, command, settings):
 
 def test_the_tables_leave_out_no_flag_and_no_attribute(run):
     tried = {name_of(setting) for _, setting in rows(TAKES_EFFECT)} | set(TWINS.values())
-    tried |= {name_of(setting) for _, setting in rows(IS_REFUSED) if setting.startswith("Bus")}
+    tried |= {name_of(setting) for _, setting in rows(IS_REFUSED) if "Channel::" in setting}
     # Only a network of one's own has radios; the suite ft-moving-radios sets their range.
     tried.add("Election::RadioRange")
     for program in {command.split()[0] for command in TAKES_EFFECT}:
