@@ -117,7 +117,8 @@ TEST(Generators, HaveTheirShapes)
               LoadTopology("random:50:3").GetHopsFrom(0));
     EXPECT_NE(LoadTopology("random:50:3").GetHopsFrom(0),
               LoadTopology("random:50:4").GetHopsFrom(0));
-    for (const char* name : {"ring:0", "ring:x", "grid:3", "grid:9999x9999", "line:1e12", "torus:3"})
+    for (const char* name :
+         {"ring:0", "ring:x", "grid:3", "grid:9999x9999", "line:1e12", "torus:3"})
     {
         EXPECT_THROW(LoadTopology(name), InputError) << name;
     }
