@@ -10,6 +10,7 @@
 #include "ns3/ft-ranks.h"
 #include "ns3/ft-text.h"
 #include "ns3/ipv4-global-routing-helper.h"
+#include "ns3/ipv4-global-routing.h"
 #include "ns3/pointer.h"
 #include "ns3/uinteger.h"
 
