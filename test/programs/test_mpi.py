@@ -220,7 +220,7 @@ def test_a_failed_property_is_found(tmp_path):
     [
         ("--out=file/out", "cannot be written"),
         ("--heartbeat=1us", "--heartbeat=1us"),
-        ("--oneWayLoss=0.5 --ns3::ft::Wan::OneWayDomain=99", "no domain 99"),
+        ("--oneWayLoss=0.5 --ns3::ft::Wan::OneWayDomain=99", "no domain at vertex 99"),
     ],
 )
 def test_an_error_on_any_rank_ends_all(tmp_path, flag, cause):
