@@ -212,7 +212,7 @@ AccountForEveryPacket(SimulationCase& test, const std::string& lan)
         const Time soon = at + MicroSeconds(random->GetInteger(1, 3000));
         const Time outage = MicroSeconds(step % 7 == 0 ? 20 : 70'000);
         const uint32_t vertex = random->GetInteger(0, 3);
-        const auto strike = [&](auto setUp) {
+        const auto strike = [&](const auto& setUp) {
             RunAfter(soon, [setUp] { setUp(false); });
             RunAfter(soon + outage, [setUp] { setUp(true); });
         };

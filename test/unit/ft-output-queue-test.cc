@@ -33,7 +33,7 @@ TEST(OutputQueue, WaitsUnderLoadAsQueueingTheorySays)
     constexpr double BURST = 1e6;
     for (const double load : {0.3, 0.8})
     {
-        std::mt19937 random(1);
+        std::mt19937 random(static_cast<uint32_t>(100 * load));
         std::exponential_distribution<> gaps(load / BURST);
         OutputQueue queue(1000, Nanos(0));
         queue.SetLoad({Nanos(int64_t(BURST)), [&] { return Nanos(int64_t(gaps(random))); }});
