@@ -2,7 +2,6 @@
 
 import os
 import sys
-from contextlib import suppress
 
 import pytest
 from conftest import BIN, ROOT
@@ -21,18 +20,3 @@ sys.path[:0] = PATHS
 import fault_tolerance as ft  # noqa: E402
 
 __all__ = ["ENVIRONMENT", "ft"]
-
-
-def live_processes():
-    """The parent of each."""
-    parents = {}
-    for entry in filter(str.isdigit, os.listdir("/proc")):
-        with suppress(OSError), open(f"/proc/{entry}/stat") as file:
-            state, parent = file.read().rpartition(")")[2].split()[:2]
-            if state != "Z":
-                parents[int(entry)] = int(parent)
-    return parents
-
-
-def children(pid):
-    return [child for child, parent in live_processes().items() if parent == pid]

@@ -11,7 +11,8 @@ import networkx as nx
 import pandas as pd
 import pytest
 from conftest import ROOT
-from python_package import ENVIRONMENT, children, ft, live_processes
+from processes import children, live_processes
+from python_package import ENVIRONMENT, ft
 from scipy import stats
 
 DETECTION = "remote.detection_time.mean_ns"

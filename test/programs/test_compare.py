@@ -10,7 +10,7 @@ import time
 import numpy as np
 import pytest
 from conftest import BIN
-from python_package import children, live_processes
+from processes import children, live_processes
 from scipy import stats
 
 SMALL = ("--topology=ring:3", "--hosts=3", "--crashes=2", "--seeds=2")

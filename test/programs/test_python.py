@@ -15,7 +15,8 @@ import numpy as np
 import pandas as pd
 import pytest
 from conftest import LIBRARY, ROOT
-from python_package import ENVIRONMENT, children, ft
+from processes import children
+from python_package import ENVIRONMENT, ft
 
 FAULTS = "time,action,target,peer,value\n1s,crash,1\n1.5s,loss,0,1,0.5\n2s,recover,1\n"
 WEIBULL = "ns3::WeibullRandomVariable[Scale=20|Shape=0.7]"
