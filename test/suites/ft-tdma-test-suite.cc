@@ -200,7 +200,8 @@ JoinAtRandom(SimulationCase& test, uint32_t runs, bool countdown)
 void
 NeverSharesASlot(SimulationCase& test)
 {
-    const uint32_t runs = CountScenarios(20);
+    // Here and below, fewer runs may not meet the case at all.
+    const uint32_t runs = std::max(CountScenarios(20), 20U);
     const JoiningTally tally = JoinAtRandom(test, runs, true);
     FT_CHECK(test, tally.detections > runs);
     std::cout << runs << " runs: " << tally.sharedSlots << " with a shared slot; "
@@ -211,7 +212,7 @@ NeverSharesASlot(SimulationCase& test)
 void
 ThePlainRuleCollides(SimulationCase& test)
 {
-    const uint32_t runs = std::min(CountScenarios(10), 200U);
+    const uint32_t runs = std::clamp(CountScenarios(10), 10U, 200U);
     const uint32_t shared = JoinAtRandom(test, runs, false).sharedSlots;
     FT_CHECK(test, shared > 0);
     std::cout << runs << " runs of the plain rule: " << shared << " with a shared slot\n";
